@@ -2,6 +2,9 @@
 
 from datetime import timedelta
 
+from crewroom.kernel.duties import DUTIES_MOVED
+from crewroom.kernel.shapes import Done
+
 _WAITED_ON = {
     "agents": ["limited_until", "stand_in_limited_until"],
     "asks": ["created_at"],
@@ -27,6 +30,9 @@ async def let_pass(person, **span):
                 await change.db.execute(
                     f"UPDATE {table} SET {earlier} WHERE {key} = $2", timedelta(**span), each
                 )
+    async with person.crew.node.change(workspace) as change:
+        await change.db.execute("UPDATE duties SET due_at = due_at - $1::interval", timedelta(**span))
+        await change.emit(DUTIES_MOVED, Done())
     # Anything that is announced makes the server look again, which it would do in 2 s by itself.
     await person.call("budget_default")
 

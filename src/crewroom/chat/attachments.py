@@ -2,7 +2,6 @@
 
 import asyncio
 import base64
-from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -90,11 +89,9 @@ async def upload(visit: Visit, args: Upload) -> File:
         )
     except ValueError:
         raise BadInput("bad_input", "content: this is not valid base64.") from None
-
-    async def whole() -> AsyncIterator[bytes]:
-        yield content
-
-    return await files.store(visit, args.name, whole())
+    return await files.store_bytes(
+        visit.node, visit.caller.workspace, visit.caller.handle, args.name, content
+    )
 
 
 @verb("file_read", risk="safe", audience="everyone")

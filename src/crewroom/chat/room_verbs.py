@@ -81,7 +81,8 @@ async def list_rooms(call: Call, args: Nothing) -> Rooms:
     rows = await call.db.fetch(
         f"""
         SELECT {rooms.COLUMNS}, joined, last_seq, read_seq, unread, mentions
-        FROM rooms, {unread.STANDING} WHERE kind <> 'task' AND may_read(rooms, $2, $3) ORDER BY created_at
+        FROM rooms, {unread.STANDING} WHERE kind IN ('group', 'direct') AND may_read(rooms, $2, $3)
+        ORDER BY created_at
         """,
         call.caller.handle,
         *rooms.reader_of(call),

@@ -18,7 +18,7 @@ RoomRef = Annotated[
     str, StringConstraints(min_length=1, max_length=200), Field(description="An id or a name.")
 ]
 
-COLUMNS = "id, kind, name, topic, private, members, creator, lead, lead_answers, folders, project, archived"
+COLUMNS = ", ".join(Room.model_fields)
 
 
 class WhichRoom(Input):
@@ -138,6 +138,11 @@ async def update(change: Change, room: Room, **columns: Any) -> Room:
     room = Room(**row)
     await change.emit(ROOM_UPDATED, room, room=room.id)
     return room
+
+
+async def guard(change: Change, room: Room) -> Room:
+    """For good, since a stranger's words stay in the conversations of its agents."""
+    return room if room.guarded else await update(change, room, guarded=True)
 
 
 def name_taken(name: str) -> Conflict:

@@ -10,8 +10,8 @@ from crewroom.kernel.shapes import Output
 
 class Room(Output):
     id: str
-    kind: Literal["group", "direct", "task"]
-    """A task's room has the task's id, and holds its comments."""
+    kind: Literal["group", "direct", "task", "mail"]
+    """A task's room has the task's id, and holds its comments. A mail thread has a room too."""
     name: str
     """For a DM, its members' handles."""
     topic: str
@@ -27,6 +27,8 @@ class Room(Output):
     project: str | None
     """The project that it is bound to. Its agents then work in copies of that, and `folders` is not used."""
     archived: bool
+    guarded: bool
+    """It holds a stranger's words, so its agents use no tool without a person's approval."""
 
 
 class RoomView(Room):

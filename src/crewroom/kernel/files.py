@@ -3,10 +3,10 @@
 import asyncio
 import mimetypes
 import os
-from collections.abc import AsyncIterable
+from collections.abc import AsyncIterable, AsyncIterator
 from pathlib import Path
 
-from crewroom.kernel.calls import Change, Node, Visit
+from crewroom.kernel.calls import Change, Node
 from crewroom.kernel.ids import new_id
 from crewroom.kernel.refusals import TooLarge
 from crewroom.kernel.shapes import Output
@@ -37,21 +37,32 @@ def check_size(node: Node, size: int) -> None:
         raise TooLarge("too_large", f"A file may be at most {limit} MB. Share a link to it instead.")
 
 
-async def store(visit: Visit, name: str, content: AsyncIterable[bytes]) -> File:
+async def store(node: Node, workspace: str, uploader: str, name: str, content: AsyncIterable[bytes]) -> File:
     file_id = new_id("file")
-    path = path_of(visit.node, visit.caller.workspace, file_id)
+    path = path_of(node, workspace, file_id)
     media_type = _MEDIA_TYPES.types_map[True].get(Path(name).suffix.lower(), "application/octet-stream")
     try:
-        size = await _write(visit.node, path, content)
-        async with visit.call() as call:
-            await call.db.execute(
+        size = await _write(node, path, content)
+        async with node.change(workspace) as change:
+            await change.db.execute(
                 "INSERT INTO files (id, name, media_type, size, uploader) VALUES ($1, $2, $3, $4, $5)",
-                *(file_id, name, media_type, size, call.caller.handle),
+                *(file_id, name, media_type, size, uploader),
             )
     except BaseException:
         await asyncio.to_thread(path.unlink, missing_ok=True)
         raise
     return File(id=file_id, name=name, media_type=media_type, size=size, image=media_type in IMAGE_TYPES)
+
+
+async def store_bytes(node: Node, workspace: str, uploader: str, name: str, content: bytes) -> File:
+    async def whole() -> AsyncIterator[bytes]:
+        yield content
+
+    return await store(node, workspace, uploader, name, whole())
+
+
+async def read_bytes(node: Node, workspace: str, file_id: str) -> bytes:
+    return await asyncio.to_thread(path_of(node, workspace, file_id).read_bytes)
 
 
 async def _write(node: Node, path: Path, content: AsyncIterable[bytes]) -> int:

@@ -5,6 +5,7 @@ import secrets
 import time
 
 TASK = "task"
+MAIL = "mail"
 SUBAGENT = f"{TASK}_sub"
 
 
@@ -17,6 +18,11 @@ def new_id(prefix: str) -> str:
 def is_task(room: str) -> bool:
     """A task has a room of its own, with the same id."""
     return room.startswith(f"{TASK}_")
+
+
+def is_mail(room: str) -> bool:
+    """A mail thread is a room too."""
+    return room.startswith(f"{MAIL}_")
 
 
 def is_subagent(room: str) -> bool:

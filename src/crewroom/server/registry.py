@@ -99,6 +99,10 @@ _MODULES = {
         "subagents.waiting",
         "subagents.briefing",
     ],
+    "calendar": [],
+    "mail": [],
+    "bridges": [],
+    "notifications": [],
 }
 
 for _package, _modules in _MODULES.items():

@@ -71,7 +71,9 @@ async def upload(request: Request) -> Response:
     try:
         name = attachments.Named(name=request.query_params.get("name", "")).name
         files.check_size(visit.node, declared_size(request))
-        file = await files.store(visit, name, request.stream())
+        file = await files.store(
+            visit.node, visit.caller.workspace, visit.caller.handle, name, request.stream()
+        )
     except ValidationError as error:
         raise invalid(error) from None
     except ClientDisconnect:

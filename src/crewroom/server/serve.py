@@ -21,6 +21,7 @@ from crewroom.people.oauth import grants
 from crewroom.people.presence import Connections
 from crewroom.server import workers
 from crewroom.server.app import create_app
+from crewroom.server.duty_runner import DutyRunner
 from crewroom.server.feeds import Feeds
 from crewroom.server.mcp_door import McpDoor
 from crewroom.server.workers import Dispatcher
@@ -81,6 +82,7 @@ async def _working(node: Node, mcp: McpDoor) -> AsyncIterator[None]:
         dispatcher.run(),
         dispatcher.sweep(),
         node.part(Triaging).run(),
+        node.part(DutyRunner).run(),
         mcp.run(),
         workers.every(10, "Renewing presence", node.part(Connections).renew),
         workers.every(3_600, "Forgetting old idempotency keys", partial(workers.forget_old_keys, node)),
@@ -91,6 +93,7 @@ async def _working(node: Node, mcp: McpDoor) -> AsyncIterator[None]:
         with (
             node.doorbell.listening(dispatcher.hear),
             node.doorbell.listening(node.part(Feeds).hear),
+            node.doorbell.listening(node.part(DutyRunner).hear),
             node.doorbell.listening(node.part(Questions).hear),
         ):
             yield

@@ -34,7 +34,7 @@ class ComputerLink(Protocol):
 
 
 @contextmanager
-def _tried_again_later(job: str) -> Iterator[None]:
+def tried_again_later(job: str) -> Iterator[None]:
     try:
         yield
     except (*CONNECTION_LOST, asyncpg.DeadlockDetectedError) as error:
@@ -45,7 +45,7 @@ def _tried_again_later(job: str) -> Iterator[None]:
 
 async def every(seconds: float, job: str, work: Callable[[], Awaitable[None]]) -> NoReturn:
     while True:
-        with _tried_again_later(job):
+        with tried_again_later(job):
             await work()
         await asyncio.sleep(seconds)
 
@@ -91,7 +91,7 @@ class Dispatcher:
 
     async def _give_orders(self, workspace: str) -> None:
         for computer in [*self._links]:
-            with _tried_again_later("Starting turns"):
+            with tried_again_later("Starting turns"):
                 async with self._ordering:
                     link = self._links.get(computer)
                     if link and link.workspace in (workspace, EVERY_WORKSPACE):
@@ -109,9 +109,9 @@ class Dispatcher:
             due, self._due = self._due, set()
             if EVERY_WORKSPACE in due:
                 due.update(*(link.workspaces() for link in self._links.values()))
-                with _tried_again_later("Looking for open requests"):
+                with tried_again_later("Looking for open requests"):
                     due.update(await upkeep.busy_workspaces(self._node))
             for workspace in due - {EVERY_WORKSPACE}:
                 await self._give_orders(workspace)
-                with _tried_again_later("Tending requests"):
+                with tried_again_later("Tending requests"):
                     await upkeep.tend(self._node, workspace)

@@ -1619,9 +1619,9 @@ export interface ReadMark {
 export interface Room {
   id: string;
   /**
-   * A task's room has the task's id, and holds its comments.
+   * A task's room has the task's id, and holds its comments. A mail thread has a room too.
    */
-  kind: "group" | "direct" | "task";
+  kind: "group" | "direct" | "task" | "mail";
   /**
    * For a DM, its members' handles.
    */
@@ -1649,6 +1649,10 @@ export interface Room {
    */
   project: string | null;
   archived: boolean;
+  /**
+   * It holds a stranger's words, so its agents use no tool without a person's approval.
+   */
+  guarded: boolean;
 }
 export interface RoutingSettings {
   capability_weight: number;
@@ -5245,9 +5249,9 @@ export interface SetFolder {
 export interface RoomView {
   id: string;
   /**
-   * A task's room has the task's id, and holds its comments.
+   * A task's room has the task's id, and holds its comments. A mail thread has a room too.
    */
-  kind: "group" | "direct" | "task";
+  kind: "group" | "direct" | "task" | "mail";
   /**
    * For a DM, its members' handles.
    */
@@ -5275,6 +5279,10 @@ export interface RoomView {
    */
   project: string | null;
   archived: boolean;
+  /**
+   * It holds a stranger's words, so its agents use no tool without a person's approval.
+   */
+  guarded: boolean;
   joined: boolean;
   last_seq: number;
   read_seq: number;

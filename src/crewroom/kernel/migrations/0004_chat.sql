@@ -1,7 +1,7 @@
 CREATE TABLE rooms (
     workspace_id text NOT NULL REFERENCES workspaces,
     id text NOT NULL,
-    kind text NOT NULL CHECK (kind IN ('group', 'direct', 'task')),
+    kind text NOT NULL CHECK (kind IN ('group', 'direct', 'task', 'mail')),
     name text NOT NULL,
     name_key text NOT NULL,
     topic text NOT NULL DEFAULT '',
@@ -14,6 +14,7 @@ CREATE TABLE rooms (
     folders jsonb NOT NULL DEFAULT '{}',
     project text,
     archived boolean NOT NULL DEFAULT false,
+    guarded boolean NOT NULL DEFAULT false,
     welcomes boolean NOT NULL DEFAULT false,
     last_seq bigint NOT NULL DEFAULT 0,
     created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
@@ -22,7 +23,7 @@ CREATE TABLE rooms (
 -- A private room's name is not unique, or "that name is taken" would give it away.
 CREATE UNIQUE INDEX ON rooms (workspace_id, name_key) WHERE NOT private;
 CREATE UNIQUE INDEX ON rooms (workspace_id, name_key) WHERE kind = 'direct';
-CREATE INDEX ON rooms (workspace_id) WHERE kind <> 'task';
+CREATE INDEX ON rooms (workspace_id) WHERE kind IN ('group', 'direct');
 CALL isolate('rooms');
 CALL open_to_definer('rooms');
 

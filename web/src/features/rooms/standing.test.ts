@@ -16,6 +16,7 @@ const ROOM: Room = {
   folders: {},
   project: null,
   archived: false,
+  guarded: false,
 };
 
 function countsOf(messages: Message[], read_seq: number) {

@@ -1,0 +1,1 @@
+"""Bots on other chat platforms, through which people reach their agents."""

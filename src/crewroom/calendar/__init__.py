@@ -1,0 +1,1 @@
+"""Events, their recurrence, and the agenda that wakes agents."""

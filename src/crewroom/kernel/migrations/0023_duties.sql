@@ -1,0 +1,26 @@
+CREATE TABLE duties (
+    workspace_id text NOT NULL,
+    kind text NOT NULL,
+    subject text NOT NULL,
+    -- Null while it runs, unless it has been called for again.
+    due_at timestamptz,
+    -- Unique, so that a takeover waits for the holder's key share lock and rescheduling does not.
+    fence text UNIQUE,
+    held_until timestamptz,
+    wakes_at timestamptz NOT NULL GENERATED ALWAYS AS (coalesce(held_until, due_at)) STORED,
+    failures integer NOT NULL DEFAULT 0,
+    -- How far it has followed the event log.
+    cursor bigint NOT NULL,
+    PRIMARY KEY (workspace_id, kind, subject)
+);
+CREATE INDEX ON duties (wakes_at);
+CALL isolate('duties');
+CALL open_to_definer('duties');
+
+CREATE FUNCTION next_duties(most integer)
+RETURNS TABLE (workspace text, kind text, subject text, seconds_left double precision)
+LANGUAGE sql STABLE SECURITY DEFINER
+BEGIN ATOMIC
+    SELECT workspace_id, duties.kind, duties.subject, extract(epoch FROM wakes_at - now())
+    FROM duties ORDER BY wakes_at LIMIT most;
+END;

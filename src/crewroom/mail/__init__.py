@@ -1,0 +1,1 @@
+"""Agents' mailboxes: mail in, drafts, and mail out."""
