@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from crewroom.computer.git import branches, history, remotes
-from crewroom.computer.git.gathering import gather, keep
+from crewroom.computer.git.gathering import Gathered, gather, keep
 from crewroom.computer.git.repositories import Repo
 from crewroom.computer.git.running import GitProblem
 from crewroom.computer.git.worktrees import Worktree
@@ -67,7 +67,7 @@ async def commit_room(worktree: Worktree, checkout: Checkout, landed: str) -> st
     """A change goes to the checkout's branch. With none, it returns the commit that the turn began at."""
     repo, record = worktree.repo, worktree.record
     gathered = await gather(worktree, checkout.subject, checkout.author)
-    commit = gathered.commit if await _is_a_change(worktree, checkout, gathered.commit) else record.at
+    commit = gathered.commit if await _is_a_change(worktree, checkout, gathered) else record.at
     if commit != record.at:
         await branches.store(repo, checkout.branch, commit)
     if gathered.others or gathered.commit != record.at or not (gathered.on_branch and record.private.shown):
@@ -78,11 +78,14 @@ async def commit_room(worktree: Worktree, checkout: Checkout, landed: str) -> st
     return commit
 
 
-async def _is_a_change(worktree: Worktree, checkout: Checkout, commit: str) -> bool:
+async def _is_a_change(worktree: Worktree, checkout: Checkout, gathered: Gathered) -> bool:
     """To check out an old commit or somebody's branch is only to read it."""
-    git, start = worktree.repo.git, worktree.record.at
+    git, start, commit = worktree.repo.git, worktree.record.at, gathered.commit
     if commit == start or await git.holds("diff-tree", "--quiet", "-r", start, commit):
         return False
+    # The same change, made elsewhere in the same second, is the same commit, and already on a branch.
+    if gathered.was_uncommitted:
+        return True
     if await git.text("rev-list", "-1", commit, "--not", start, "--branches", "--remotes", "--tags"):
         return True
     # Where there is no sandbox, a branch that the agent makes is a real one.

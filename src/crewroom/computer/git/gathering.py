@@ -22,6 +22,7 @@ class Gathered:
     """Whether the real worktree has the branch checked out, or is detached if none was named."""
     others: tuple[str, ...]
     """To be saved unless `commit` has them."""
+    was_uncommitted: bool
 
 
 async def gather(worktree: Worktree, subject: str, author: Author = CREWROOM, branch: str = "") -> Gathered:
@@ -41,7 +42,7 @@ async def gather(worktree: Worktree, subject: str, author: Author = CREWROOM, br
         commit = await history.commit_tree(repo, tree, parents, subject, author)
     others = {*inside.commits, *filter(None, [outside.head]), record.at} - {commit, *record.private.seen}
     left_behind = None if inside.on_branch else inside.branch
-    return Gathered(commit, left_behind, outside.on_branch, tuple(others))
+    return Gathered(commit, left_behind, outside.on_branch, tuple(others), commit != parents[0])
 
 
 async def keep(worktree: Worktree, gathered: Gathered) -> list[str]:
