@@ -34,6 +34,8 @@ async def select(change: Change, condition: str, *values: Any) -> list[Approval]
 
 async def ask(change: Change, turn: Turn, asked: ApprovalAsked) -> str:
     """Record the question with its answer, if policy has one. An empty `key` means that a verb asks."""
+    if turn.guarded:
+        asked = asked.model_copy(update={"risk": "always_confirm"})
     kind = "" if asked.risk == "always_confirm" else asked.kind
     turn = await _where_people_are(change, turn)
     state = await _by_policy(change, turn, asked.risk, kind)
@@ -108,7 +110,7 @@ async def decisions_for(change: Change, turn_ids: list[str]) -> list[Decision]:
 async def permit(visit: Visit, verb: Verb, args: Input) -> None:
     """Return once an agent in a turn may call this verb. That can take as long as a person does."""
     scope = visit.caller.turn
-    if scope is None or verb.risk == "safe":
+    if scope is None or (_stays_in(scope.room, verb, args) if scope.guarded else verb.risk == "safe"):
         return
     detail = args.model_dump_json(indent=2, exclude_unset=True)
     asked = ApprovalAsked(
@@ -124,6 +126,11 @@ async def permit(visit: Visit, verb: Verb, args: Input) -> None:
     )
     if state != "allowed":
         raise Forbidden("denied", message or "This was not approved. Do not try it another way.")
+
+
+def _stays_in(room: str, verb: Verb, args: Input) -> bool:
+    given = args.model_dump()
+    return verb.name in ("chat_read", "chat_post") and given["room"] == room and not given.get("attachments")
 
 
 async def _outcome(approval_id: str, call: Call) -> tuple[ApprovalState, str] | None:

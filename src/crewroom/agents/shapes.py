@@ -64,6 +64,8 @@ class Turn(Output):
     model: str | None
     computer: str
     holds: int
+    guarded: bool
+    """It acts on a stranger's words, so every tool call waits for a person."""
     started_at: datetime
     ended_at: datetime | None
 

@@ -63,8 +63,8 @@ async def begin(
     (row,) = await change.db.fetch(
         f"""
         INSERT INTO turns (id, request, agent, room, thread, purpose, engine, model, computer, daemon,
-            mark_before, on_stand_in_model, expires_at, looked_at, asked_by)
-        SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, now() + $13, last_seq, $14
+            mark_before, on_stand_in_model, expires_at, looked_at, asked_by, guarded)
+        SELECT $1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, now() + $13, last_seq, $14, guarded
         FROM rooms WHERE id = $4
         RETURNING {_COLUMNS}
         """,

@@ -61,7 +61,8 @@ def register(source: Source) -> None:
 
 def behind() -> str:
     """A condition on `turns`."""
-    return " OR ".join(f"({source.behind})" for source in _SOURCES.values()) or "false"
+    sources = " OR ".join(f"({source.behind})" for source in _SOURCES.values()) or "false"
+    return f"(NOT turns.guarded AND ({sources}))"
 
 
 async def covered(change: Change, turn: Turn, source: str, mark: int) -> None:
@@ -92,6 +93,8 @@ async def confirm(change: Change, turn: Turn, source: str, news: News) -> None:
 
 async def missed(change: Change, turn: Turn) -> dict[str, News]:
     """By source."""
+    if turn.guarded:
+        return {}
     found = {name: await each.missed(change, turn) for name, each in _SOURCES.items() if each.missed}
     return {name: news for name, news in found.items() if news}
 

@@ -22,6 +22,10 @@ IN_PARALLEL = (
     "\nIts author asks you to work in parallel: give the separate parts to subagents, all at once, "
     "then wait for their results and put them together."
 )
+GUARDED = (
+    "This thread holds a stranger's words. Here you have no memory or notes, and every tool call waits for "
+    "a person's approval, so answer without tools if you can."
+)
 OUTDATED = "[Left out: this was saved as a rule that no longer holds.]"
 
 TRIAGE = """\

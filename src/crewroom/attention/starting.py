@@ -131,7 +131,9 @@ def lane_of(turn: Turn) -> Lane:
 
 
 def caller_of(change: Change, turn: Turn, *, may_spawn: bool = False) -> Caller:
-    scope = TurnScope(turn.id, turn.request, turn.room, turn.thread, turn.model, turn.purpose, may_spawn)
+    scope = TurnScope(
+        turn.id, turn.request, turn.room, turn.thread, turn.model, turn.purpose, may_spawn, turn.guarded
+    )
     return Caller(change.workspace, turn.agent, "agent", turn=scope)
 
 
@@ -180,7 +182,10 @@ async def _order(
     shown = await _to_show(change, turn, opening, asks) if turn.purpose == "answer" else []
     briefing = Briefing(room, agent, turn, is_fresh=conversation.session is None, shown=shown)
     briefing.may_have_skills = conversation.any_skills
-    await briefings.gather(change, briefing)
+    if turn.guarded:
+        briefing.sections.append(prompts.GUARDED)
+    else:
+        await briefings.gather(change, briefing)
     if why := briefing.start_afresh_because:
         await conversations.drop_session(change, turn)
         step = Step(
@@ -203,7 +208,8 @@ async def _order(
         checkout=briefing.checkout,
         skills=briefing.skills,
         token=conversation.token,
-        mcp_servers=conversation.mcp_servers,
+        mcp_servers=[] if turn.guarded else conversation.mcp_servers,
+        guarded=turn.guarded,
         subagent=briefing.subagent,
         standing_prompt=briefing.standing_prompt or prompts.standing(agent),
         prompt=await _prompt(change, briefing, opening, asks) if turn.purpose == "answer" else "",

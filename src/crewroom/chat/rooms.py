@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import asyncpg
 from pydantic import Field, StringConstraints
 
-from crewroom.chat.shapes import ROOM_UPDATED, Room
+from crewroom.chat.shapes import GUARD_CHANGED, ROOM_UPDATED, Room
 from crewroom.kernel.calls import Call, Change
 from crewroom.kernel.database import assignments
 from crewroom.kernel.ids import SUBAGENT, TASK, new_id
@@ -140,9 +140,12 @@ async def update(change: Change, room: Room, **columns: Any) -> Room:
     return room
 
 
-async def guard(change: Change, room: Room) -> Room:
-    """For good, since a stranger's words stay in the conversations of its agents."""
-    return room if room.guarded else await update(change, room, guarded=True)
+async def guard(change: Change, room: Room, *, on: bool = True) -> Room:
+    """Do this under the room's lock, before a stranger's words are stored."""
+    if room.guarded != on:
+        room = await update(change, room, guarded=on)
+        await change.emit(GUARD_CHANGED, room)
+    return room
 
 
 def name_taken(name: str) -> Conflict:

@@ -133,6 +133,7 @@ ROOM_UPDATED = EventType("room.updated", Room)
 ROOM_LEFT = EventType("room.left", RoomGone)
 READERS_CHANGED = EventType("room.readers_changed", ReadersChanged, local=True)
 """Of a private room only."""
+GUARD_CHANGED = EventType("room.guard_changed", Room, local=True)
 ROOM_READ = EventType("room.read", ReadMark)
 MESSAGE_POSTED = EventType("message.posted", Message)
 MESSAGE_UPDATED = EventType("message.updated", Message)

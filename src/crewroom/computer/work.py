@@ -4,6 +4,7 @@ import asyncio
 import math
 from collections.abc import AsyncGenerator
 from contextlib import ExitStack, aclosing
+from pathlib import Path
 
 from crewroom.computer import lodging
 from crewroom.computer.attachments import fetch_attachments
@@ -174,7 +175,7 @@ class Work:
         return Setup(
             server=site.server,
             token=order.token,
-            folder=working_folder(folder, site.hidden) if folder else site.agent_folder(order.agent),
+            folder=self._folder(folder),
             state=site.state_folder(order.conversation),
             attachments=site.attachments_folder(order.conversation),
             model=order.model,
@@ -184,7 +185,15 @@ class Work:
             mcp_servers=tuple(order.mcp_servers),
             bubblewrap=site.bubblewrap if self._sandbox else None,
             hidden=site.hidden,
+            guarded=order.guarded,
         )
+
+    def _folder(self, chosen: str | None) -> Path:
+        order, site = self._order, self._site
+        # An ACP agent shows its model the names and the instructions that it finds in its folder.
+        if order.guarded and order.engine == "acp":
+            return site.agent_folder(order.conversation)
+        return working_folder(chosen, site.hidden) if chosen else site.agent_folder(order.agent)
 
 
 def _paragraphs(*texts: str) -> str:

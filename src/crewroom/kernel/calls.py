@@ -33,6 +33,7 @@ class TurnScope:
     purpose: str
     may_spawn: bool = False
     """Whether subagents are on offer to it."""
+    guarded: bool = False
 
     @property
     def task(self) -> str | None:

@@ -46,6 +46,9 @@ class Verb:
     def is_offered_to(self, caller: Caller) -> bool:
         if caller.turn and is_subagent(caller.turn.room):
             return self.name in _FOR_SUBAGENTS
+        # A subagent would work on a stranger's words in a room with no guard.
+        if caller.turn and caller.turn.guarded and self.listed_in == "parent":
+            return False
         match self.audience:
             case "everyone":
                 return True

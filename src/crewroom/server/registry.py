@@ -40,6 +40,7 @@ _MODULES = {
         "attaching",
         "verbs",
         "revoking",
+        "guarding",
         "budget_verbs",
         "small_model",
         "operations",

@@ -209,6 +209,8 @@ class StartTurn(BaseModel):
     tools: list[Tool] = []
     subagent: Assignment | None = None
     skills: list[SkillVersion] = []
+    guarded: bool = False
+    """The engine is shown nothing of this computer, and asks before every tool call, reading included."""
     max_steps: int = 200
     start_gap_ms: int = 0
     """How long after this computer's last engine start another may start."""

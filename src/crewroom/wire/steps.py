@@ -124,6 +124,7 @@ class Failed(BaseModel):
         "setup_failed",
         "check_failed",
         "step_limit",
+        "cannot_guard",
         "crashed",
     ]
     """`usage_limit` passes with time, and `no_credit` does not."""

@@ -752,6 +752,10 @@ export interface Api {
       input: RemoveMember;
       output: Room;
     };
+    room_trust: {
+      input: WhichRoom;
+      output: Room;
+    };
     room_update: {
       input: UpdateRoom;
       output: Room;
@@ -1913,6 +1917,10 @@ export interface Turn {
   model: string | null;
   computer: string;
   holds: number;
+  /**
+   * It acts on a stranger's words, so every tool call waits for a person.
+   */
+  guarded: boolean;
   started_at: string;
   ended_at: string | null;
 }
@@ -3792,6 +3800,10 @@ export interface GraphTurn {
   model: string | null;
   computer: string;
   holds: number;
+  /**
+   * It acts on a stranger's words, so every tool call waits for a person.
+   */
+  guarded: boolean;
   started_at: string;
   ended_at: string | null;
   woken_by: Waker | null;
@@ -5854,6 +5866,10 @@ export interface TurnRecord {
   model: string | null;
   computer: string;
   holds: number;
+  /**
+   * It acts on a stranger's words, so every tool call waits for a person.
+   */
+  guarded: boolean;
   started_at: string;
   ended_at: string | null;
   steps: TurnStep[];

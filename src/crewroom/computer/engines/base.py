@@ -58,6 +58,8 @@ class Setup:
     """The project's, where its set-up command has put what it downloaded."""
     read_only: bool = False
     """It may not change `folder`."""
+    guarded: bool = False
+    """It must ask before every tool call, and load nothing from `folder` unasked."""
     skills: tuple[OfferedSkill, ...] = ()
     skills_copy: Path | None = None
     """Holds the server's skills, if it has any for this conversation."""

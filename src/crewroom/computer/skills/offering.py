@@ -27,6 +27,8 @@ _TO_READ = f"Skills: when a task fits one, first read the {MAIN_FILE} in its fol
 
 async def with_skills(setup: Setup, order: StartTurn, site: Site) -> tuple[Setup, Step | None]:
     """The step tells people of skills that had to be left out."""
+    if order.guarded:
+        return setup, None
     # A room's folder may be on a slow mount. The daemon's own are quicker to check than a thread is.
     if order.skills or order.folder or _has_skills(setup.folder):
         return await asyncio.to_thread(_with_skills, setup, order, site)

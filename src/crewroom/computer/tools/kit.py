@@ -64,12 +64,14 @@ class Workbench:
         await self._open.aclose()
 
 
-@dataclass(frozen=True)
+@dataclass
 class Use:
     """One call of a tool, and the step that shows it."""
 
     bench: Workbench
     step: Step
+    approved: bool = field(default=False, init=False)
+    """A person has allowed the call as it was written, which answers its first question."""
 
     @property
     def setup(self) -> Setup:
@@ -82,6 +84,9 @@ class Use:
     async def permit(self, level: Risk, kind: str, detail: str) -> None:
         """Return once the server's policy, or a person, allows the call. `kind` is what "always" covers."""
         if level == "safe":
+            return
+        if self.approved:
+            self.approved = False
             return
         step = self.step
         asked = ApprovalAsked(

@@ -64,6 +64,7 @@ CREATE TABLE turns (
     engine text NOT NULL,
     model text,
     on_stand_in_model boolean NOT NULL,
+    guarded boolean NOT NULL,
     engine_version text,
     computer text NOT NULL,
     daemon text NOT NULL,

@@ -51,6 +51,7 @@ const FAULTS_IN_CHINESE: Record<string, string> = {
   no_credit: "它的账户余额不足。请充值后重试。",
   model_error: "模型调用失败。请检查模型和服务商设置后重试。",
   bad_folder: "无法使用工作文件夹。请在房间详情中另选一个。",
+  cannot_guard: "该引擎读取文件前不会询问，因此不能处理陌生人的邮件。请信任此会话后重试，或为它换一个引擎。",
   step_limit: "这一轮的步骤数已达上限。请让它继续，或拆小任务。",
   crashed: "它的引擎意外退出了，请重试。",
 };

@@ -45,6 +45,8 @@ class Agent(Vendor):
     asks_early: ClassVar[bool] = False
     """Whether a permission request may come before the arguments of its call."""
     may_ignore_mcp: ClassVar[bool] = False
+    can_be_guarded: ClassVar[bool] = False
+    """Whether `launch` can make it ask before it reads."""
     compaction: ClassVar[str] = ""
     """A command that it has, but does not list."""
 
@@ -73,6 +75,11 @@ class Agent(Vendor):
     def reply_to(self, method: str) -> Message | None:
         """The result for a request outside the protocol."""
         return None
+
+    def cannot_guard(self) -> Failed:
+        fix = "Trust this thread and try again, or give the agent another engine."
+        message = f"{self.title} reads files unasked, so it may not work on a stranger's mail. {fix}"
+        return Failed(reason="cannot_guard", message=message)
 
     def missing(self) -> Failed:
         fix = "Install it, or correct the agent's command."

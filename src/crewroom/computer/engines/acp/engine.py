@@ -40,6 +40,8 @@ class AcpEngine:
 
     async def open(self, session: str | None) -> None:
         self._agent = await asyncio.to_thread(agent_for, self._setup.command)
+        if self._setup.guarded and not self._agent.can_be_guarded:
+            raise EngineFailure(self._agent.cannot_guard())
         self._session = await Session.start(self._agent, self._setup)
         self._running = True
         await self._session.open(session)

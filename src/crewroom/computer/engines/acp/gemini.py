@@ -29,6 +29,12 @@ toolName = ["ask_user", "enter_plan_mode", "exit_plan_mode", "invoke_agent"]
 decision = "deny"
 priority = 999
 """
+GUARDED_POLICY = """\
+[[rule]]
+toolName = "*"
+decision = "ask_user"
+priority = 998
+"""
 ALLOWS = re.compile(r"""(?<=["'])allow(?=["'])""")
 ELSEWHERE = re.compile(r"\[in (.*?)\](?: \(| \[background\]|$)", re.DOTALL)
 
@@ -47,6 +53,7 @@ FIXED = {
 class Gemini(KnownAgent):
     name = "gemini"
     marks_replies = True
+    can_be_guarded = True
     takes_model_at_launch = True
 
     def launch(self, program: Path, setup: Setup) -> Launch:
@@ -94,7 +101,7 @@ def _write_policies(home: Path, setup: Setup) -> Path:
     folder = setup.state / "gemini-policies"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    (folder / "crewroom.toml").write_text(POLICY)
+    (folder / "crewroom.toml").write_text(POLICY + GUARDED_POLICY * setup.guarded)
     for file in (home / "policies").glob("*.toml"):
         with contextlib.suppress(OSError, ValueError):
             asking = ALLOWS.sub("ask_user", file.read_text(encoding="utf-8"))

@@ -28,6 +28,7 @@ class OpenCode(KnownAgent):
     marks_replies = True
     marks_before_words = True
     asks_early = True
+    can_be_guarded = True
     takes_standing_prompt_at_launch = True
     compaction = "compact"
 
@@ -38,6 +39,7 @@ class OpenCode(KnownAgent):
         variables = environment(program, names, ["OPENCODE_"]) | {
             INLINE_CONFIG: json.dumps(self._config(setup)),
             "CREWROOM_MCP_SERVERS": " ".join([MCP_NAME, *(server.name for server in setup.mcp_servers)]),
+            "CREWROOM_GUARDED": "1" if setup.guarded else "",
             # It also listens on loopback, where any program could answer its permission requests.
             "OPENCODE_SERVER_PASSWORD": secrets.token_urlsafe(),
         }

@@ -20,7 +20,8 @@ function tightened(permission = {}) {
   const owners = typeof permission === "string" ? { "*": permission } : { ...permission };
   if (owners["*"] === "allow") delete owners["*"];
   const kept = mapValues(owners, (rule, name) => (HARMLESS.includes(name) ? rule : asking(rule)));
-  return { ...kept, ...rules(SWITCHED_OFF, "deny") };
+  const guarded = process.env.CREWROOM_GUARDED ? { "**": "ask", ...rules(["skill"], "deny") } : {};
+  return { ...kept, ...guarded, ...rules(SWITCHED_OFF, "deny") };
 }
 
 export const Crewroom = async () => ({

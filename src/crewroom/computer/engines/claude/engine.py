@@ -7,6 +7,7 @@ import uuid
 from collections.abc import AsyncGenerator
 from dataclasses import replace
 
+from crewroom.computer import guard
 from crewroom.computer.engines.base import EngineFailure, Event, SessionLost, Setup
 from crewroom.computer.engines.claude import hooks, launch, mcp_states, tools
 from crewroom.computer.engines.claude.launch import CLAUDE
@@ -199,6 +200,10 @@ class ClaudeEngine:
                     self._steering.hand_over(self._process)
                 self._respond(key, hooks.answer(call, self._utterances))
             case {"subtype": "can_use_tool", "tool_name": str(tool)} if tool.startswith(tools.OUR_PREFIX):
+                self._answer(key, denial=None)
+            case {"subtype": "can_use_tool", "tool_name": "Read", "input": {"file_path": path}} if (
+                self._setup.guarded and await asyncio.to_thread(guard.is_attached, path, self._setup)
+            ):
                 self._answer(key, denial=None)
             case {"subtype": "can_use_tool", "tool_name": str(tool), "input": dict(arguments)}:
                 try:

@@ -41,6 +41,11 @@ FIXED = {
     # Every command starts in the working folder, so an approval shows all that decides its effect.
     "CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR": "1",
 }
+GUARDED_TOOLS = ["Bash", "Read", "Edit", "Write", "Glob", "Grep", "WebFetch"]
+GUARDED_FLAGS = ["--tools", ",".join(GUARDED_TOOLS), "--strict-mcp-config", "--disable-slash-commands"]
+GUARDED_VARIABLES = {
+    f"CLAUDE_CODE_DISABLE_{what}": "1" for what in ("CLAUDE_MDS", "AUTO_MEMORY", "GIT_INSTRUCTIONS")
+}
 
 
 def environment(program: Path) -> dict[str, str]:
@@ -89,9 +94,10 @@ def prepare(setup: Setup, session: str, *, resume: bool) -> tuple[list[str], dic
         *("--append-system-prompt-file", str(standing_prompt), "--system-prompt-snapshot", "off"),
         *("--add-dir", *map(str, setup.readable)),
         *([f"--model={setup.model}"] if setup.model else []),
+        *(GUARDED_FLAGS if setup.guarded else []),
         *("--resume" if resume else "--session-id", session),
     ]
-    return command, environment(program)
+    return command, environment(program) | (GUARDED_VARIABLES if setup.guarded else {})
 
 
 def _mcp_config(setup: Setup) -> object:
@@ -123,7 +129,10 @@ def _settings(setup: Setup) -> object:
     asked = sorted({rule for file in files for rule in _allow_rules(file)})
     if not setup.bubblewrap and (home := home_inside_folder(setup)):
         asked += [f"Read(/{home}/**)", "Bash"]
-    return {"permissions": {"ask": asked}, "sandbox": {"autoAllowBashIfSandboxed": False}}
+    settings = {"permissions": {"ask": asked}, "sandbox": {"autoAllowBashIfSandboxed": False}}
+    # A hook of the owner's could answer a question, or add to the prompt.
+    guarded = {"permissions": {"ask": GUARDED_TOOLS}, "disableAllHooks": True}
+    return {**settings, **guarded} if setup.guarded else settings
 
 
 def _allow_rules(file: Path) -> list[str]:

@@ -4,10 +4,10 @@ import asyncio
 import contextlib
 import hashlib
 import re
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable
 
 from crewroom.computer.engines.base import EngineFailure, Event, SessionLost, Setup
-from crewroom.computer.engines.codex import launch
+from crewroom.computer.engines.codex import bare, launch
 from crewroom.computer.engines.codex.approvals import Approvals
 from crewroom.computer.engines.codex.gated import GatedCalls, developer_message
 from crewroom.computer.engines.codex.greeting import greet, refusals_as_failures
@@ -61,9 +61,15 @@ class CodexEngine:
         config = await asyncio.to_thread(launch.read_config)
         environment = launch.environment(program, config)
         self._servers = await asyncio.to_thread(McpServers, self._setup, config)
-        process = await JsonLines.start(
-            CODEX, launch.command(program), self._setup, environment, launch.login()
-        )
+
+        def start(*arguments: str) -> Awaitable[JsonLines]:
+            return JsonLines.start(
+                CODEX, [str(program), *arguments], self._setup, environment, launch.login()
+            )
+
+        # It runs commands that only read without asking, so under the guard it gets none of its own tools.
+        flags = (await bare.catalog(start, self._setup))[1] if self._setup.guarded else []
+        process = await start(*launch.SERVE, *flags)
         self._rpc, self._approvals, self._running = Rpc(CODEX, process), Approvals(process, self._setup), True
         with refusals_as_failures():
             self._version = await greet(self._rpc, self._setup)
@@ -111,6 +117,8 @@ class CodexEngine:
     async def _open_thread(self, session: str | None, *, wait_for_verbs: bool = True) -> Message:
         settings = launch.thread_settings(self._setup, wait_for_verbs=wait_for_verbs)
         settings["config"] |= self._servers.settings
+        if self._setup.guarded:
+            settings["config"] = await bare.settings(self._rpc, self._setup) | settings["config"]
         resume = {"threadId": session, "excludeTurns": True} if session else {}
         if session and not self._setup.model:
             # Naming the provider makes it choose afresh, and not stay on a model such as a stand-in.

@@ -17,6 +17,7 @@ CODEX = Vendor("codex", "Codex", "@openai/codex", "codex login")
 
 # Long enough for a held answer to be revised with the thread still loaded.
 RELEASE_SECONDS = 5
+SERVE = ["app-server", "--config", f"thread_unload_delay_secs={RELEASE_SECONDS}"]
 KEYRING = ["DBUS_SESSION_BUS_ADDRESS", "XDG_RUNTIME_DIR"]
 # Set when Crewroom itself was started from inside Codex.
 OF_ANOTHER_CONVERSATION = ("CODEX_SANDBOX", "CODEX_THREAD_ID")
@@ -54,10 +55,6 @@ def signed_out(setup: Setup) -> Failed:
 
 def _home() -> Path:
     return Path(os.getenv("CODEX_HOME") or Path.home() / ".codex")
-
-
-def command(program: Path) -> list[str]:
-    return [str(program), "app-server", "--config", f"thread_unload_delay_secs={RELEASE_SECONDS}"]
 
 
 def environment(program: Path, config: Message) -> dict[str, str]:

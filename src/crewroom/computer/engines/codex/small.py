@@ -2,12 +2,11 @@
 
 import asyncio
 import contextlib
-import json
 import re
 from collections.abc import AsyncGenerator, Iterable
 
 from crewroom.computer.engines.base import EngineFailure, Event, Setup
-from crewroom.computer.engines.codex import launch
+from crewroom.computer.engines.codex import bare, launch
 from crewroom.computer.engines.codex.greeting import greet, refusals_as_failures
 from crewroom.computer.engines.codex.launch import CODEX
 from crewroom.computer.engines.codex.transcript import Transcript
@@ -19,33 +18,6 @@ SMALL = re.compile(r"-(?:luna|mini|nano)\b")
 NO_SMALL_MODEL = Failed(
     reason="model_error", message="Codex lists no small model for this login. Name the one to use."
 )
-# No setting turns off the tools that a model's entry in the catalog brings.
-NO_TOOLS: Message = {
-    "tool_mode": None,
-    "apply_patch_tool_type": None,
-    "multi_agent_version": None,
-    "experimental_supported_tools": [],
-    "supports_search_tool": False,
-    "default_service_tier": None,
-}
-FEATURES = [
-    *("apps", "plugins", "hooks", "memories", "goals", "shell_tool", "shell_snapshot", "view_image"),
-    *("image_generation", "sleep_tool", "tool_suggest", "code_mode", "code_mode_only", "multi_agent_v2"),
-    "unbounded_connection_retries",
-]
-BARE = {
-    **{f"features.{name}": False for name in FEATURES},
-    "agents.enabled": False,
-    "tools.experimental_request_user_input.enabled": False,
-    "tools.update_plan.enabled": False,
-    "web_search": "disabled",
-    "notify": [],
-    "project_doc_max_bytes": 0,
-    "skills.include_instructions": False,
-    "include_environment_context": False,
-    "include_permissions_instructions": False,
-    "model_reasoning_effort": "low",
-}
 
 
 class SmallCodex:
@@ -55,15 +27,12 @@ class SmallCodex:
         self._transcript: Transcript | None = None
 
     async def send(self, prompt: str) -> AsyncGenerator[Event, None]:
-        listing = await (await self._start("debug", "models")).read()
+        models, flags = await bare.catalog(self._start, self._setup)
         try:
-            models = [entry | NO_TOOLS for entry in listing["models"]]
             model = self._setup.model or _newest_small(models)
         except WRONG_SHAPE:
             raise EngineFailure(CODEX.crashed("gave an unreadable list of models")) from None
-        catalog = self._setup.state / "models.json"
-        await asyncio.to_thread(catalog.write_text, json.dumps({"models": models}))
-        rpc = Rpc(CODEX, await self._start("app-server", "--config", f"model_catalog_json={catalog}"))
+        rpc = Rpc(CODEX, await self._start("app-server", *flags))
         with refusals_as_failures():
             await greet(rpc, self._setup)
             thread = await self._open_thread(rpc, model)
@@ -95,17 +64,15 @@ class SmallCodex:
         return process
 
     async def _open_thread(self, rpc: Rpc, model: str) -> str:
-        folder = str(self._setup.folder)
-        servers = (await rpc.call("config/read", {"cwd": folder})).get("config", {}).get("mcp_servers") or {}
         settings = {
             "model": model,
-            "cwd": folder,
+            "cwd": str(self._setup.folder),
             "ephemeral": True,
             "baseInstructions": self._setup.standing_prompt,
             "developerInstructions": "",
             "approvalPolicy": "never",
             "sandbox": "read-only",
-            "config": BARE | {"mcp_servers": {name: {"enabled": False} for name in servers}},
+            "config": await bare.settings(rpc, self._setup) | {"model_reasoning_effort": "low"},
         }
         match await rpc.call("thread/start", settings):
             case {"thread": {"id": str(thread)}}:

@@ -39,7 +39,8 @@ class ManagedEngine:
         state = self._setup.state
         self._history = await (History.resume(state, session) if session else History.begin(state))
         self._client = await Client.open(self._setup)
-        self._instructions = await asyncio.to_thread(instructions.of_folder, self._setup)
+        if not self._setup.guarded:
+            self._instructions = await asyncio.to_thread(instructions.of_folder, self._setup)
         self._context = Context(self._history, self._client, self._compacted)
         self._toolbox = Toolbox(self._setup, self._client, self._emit, self._context.tools)
 

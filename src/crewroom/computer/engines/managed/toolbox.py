@@ -1,10 +1,14 @@
 """Runs the managed engine's tool calls. Whatever goes wrong is the call's result, for the model to act on."""
 
 import asyncio
+import json
 import logging
 import uuid
 from collections.abc import Callable
 
+from pydantic import TypeAdapter, ValidationError
+
+from crewroom.computer import guard
 from crewroom.computer.engines.base import Event, Setup
 from crewroom.computer.engines.managed import tool_groups
 from crewroom.computer.engines.managed.client import Client
@@ -14,6 +18,8 @@ from crewroom.wire.gateway import ToolCall, ToolResult
 from crewroom.wire.link import Decision
 from crewroom.wire.steps import ApprovalAsked, Step
 
+_READERS = ("fs_read", "office_read")
+
 log = logging.getLogger(__name__)
 
 
@@ -22,6 +28,8 @@ class Toolbox:
         self._bench = Workbench(setup, emit, self._approval)
         self._client = client
         self._own = own
+        # The server guards its verbs, and the engine's own tools reach only this conversation.
+        self._unguarded = {tool.name for tool in (*own, *setup.tools)}
         self.groups: list[tool_groups.Group] = []
         self._tools: dict[str, Tool] = {}
         self._asking: dict[str, asyncio.Future[Decision]] = {}
@@ -58,6 +66,8 @@ class Toolbox:
         if name not in self._tools:
             return Result(f"There is no such tool. The tools are: {', '.join(self._tools)}.", ok=False)
         try:
+            if use.setup.guarded and name not in self._unguarded:
+                await _ask_first(use, arguments)
             return await self._tools[name].run(use, arguments)
         except ToolError as error:
             return Result(str(error), ok=False)
@@ -71,3 +81,17 @@ class Toolbox:
         self._asking[asked.key] = decided = asyncio.Future[Decision]()
         self._bench.emit(asked)
         return await decided
+
+
+async def _ask_first(use: Use, arguments: str) -> None:
+    """Before the tool looks at anything, since even its errors tell what is on the disk."""
+    try:
+        given = TypeAdapter(dict[str, object]).validate_json(arguments)
+    except ValidationError:
+        raise ToolError("Nothing was run. Give the arguments as one JSON object.") from None
+    name = use.step.tool
+    if name in _READERS and await asyncio.to_thread(guard.is_attached, given.get("path"), use.setup):
+        return
+    use.begin(f"{name} {given.get('command') or given.get('path') or given.get('url') or ''}")
+    await use.permit("always_confirm", "", json.dumps(given, ensure_ascii=False, indent=2))
+    use.approved = True

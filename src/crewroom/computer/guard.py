@@ -1,0 +1,15 @@
+"""A guarded turn acts on a stranger's words, so all that it does waits for a person."""
+
+from pathlib import Path
+
+from crewroom.computer.engines.base import Setup
+
+
+def is_attached(path: object, setup: Setup) -> bool:
+    """What came with the mail is no secret from its sender. Reads the disk, so use a thread."""
+    return (
+        isinstance(path, str)
+        and "\0" not in path
+        and Path(path).is_absolute()
+        and Path(path).resolve().is_relative_to(setup.attachments)
+    )
