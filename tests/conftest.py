@@ -1,5 +1,6 @@
 import gc
 import itertools
+import os
 from urllib.parse import urlsplit
 
 import asyncpg
@@ -13,6 +14,9 @@ from tests.support.crew import SECRET_KEY, Crew
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# No test may reach a real chat platform.
+os.environ["CREWROOM_TELEGRAM_API_URL"] = "http://127.0.0.1:1"
 
 OWNER = "crew"
 # This cluster is thrown away. Tests of crashes start one of their own, with the usual settings.

@@ -81,7 +81,7 @@ async def store(
     turn: str | None = None,
     nonce: str | None = None,
     parallel: bool = False,
-    via: ConnectionScope | None = None,
+    via: ConnectionScope | str | None = None,
 ) -> Message:
     """The room's lock, held until the commit, makes messages commit in the order of their numbers."""
     (row,) = await change.db.fetch(
@@ -99,7 +99,8 @@ async def store(
         [file.model_dump() for file in attachments],
         *(notice and notice.model_dump(), turn, nonce),
         [] if notice else terms.of_message(text, attachments),
-        *(via and via.id, via and via.name, parallel),
+        *((via.id, via.name) if isinstance(via, ConnectionScope) else (None, via)),
+        parallel,
     )
     message = Message(**row)
     if attachments:
@@ -108,7 +109,7 @@ async def store(
             *([file.id for file in attachments], message.id, room),
         )
     # A person whose assistant posts has read nothing.
-    if via is None:
+    if not isinstance(via, ConnectionScope):
         await unread.advance(change, author, room, message.seq)
     await change.emit(MESSAGE_POSTED, message, room=room, subject=message.id)
     if thread:

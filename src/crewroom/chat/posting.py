@@ -100,7 +100,7 @@ async def say(
         turn=caller.turn.id if caller.turn else None,
         nonce=nonce,
         parallel=parallel,
-        via=caller.connection,
+        via=caller.connection or caller.via,
     )
     if caller.kind == "agent":
         await gate.advance(call, Lane.of(caller, room.id, thread), message.seq)

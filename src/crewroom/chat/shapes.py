@@ -83,7 +83,7 @@ class Message(Output):
     """The turn in which an agent wrote it."""
     nonce: str | None
     via: str | None
-    """The outside assistant through which its author sent it."""
+    """The outside assistant or chat platform through which its author sent it."""
     parallel: bool
     """Its author asks for subagents."""
     version: int

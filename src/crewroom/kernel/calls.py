@@ -62,6 +62,8 @@ class Caller:
     """Set when an agent's owner holds the token of an agent that an engine runs."""
     turn: TurnScope | None = None
     connection: ConnectionScope | None = None
+    via: str | None = None
+    """The chat platform from which a person writes through a bot."""
 
     @property
     def readers(self) -> list[str]:

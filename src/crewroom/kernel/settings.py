@@ -25,6 +25,7 @@ class Settings(BaseSettings):
     computer_start_gap_ms: int = Field(default=500, ge=0, le=60_000)
     sign_in_providers: tuple[SignInProvider, ...] = ()
     """From `CREWROOM_OIDC_*` and `CREWROOM_GITHUB_*`."""
+    telegram_api_url: HttpUrl = HttpUrl("https://api.telegram.org")
     demo: bool = False
     """The agents run on a scripted model, and the web app says so."""
 

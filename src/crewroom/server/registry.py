@@ -102,7 +102,7 @@ _MODULES = {
     ],
     "calendar": [],
     "mail": [],
-    "bridges": [],
+    "bridges": ["verbs"],
     "notifications": [],
 }
 

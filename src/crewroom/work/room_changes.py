@@ -139,7 +139,10 @@ async def _join(change: Change, task: Task, made: _Made) -> Task:
     if task.state != "draft":
         await commissions.freeze(change, task, asker)
         # Fresh retries and a fresh budget are for a person to give, not for their assistant.
-        if not any(message.via for message in made.asking.said):
+        if not await change.db.fetchval(
+            "SELECT true FROM messages WHERE id = ANY ($1) AND connection IS NOT NULL",
+            [message.id for message in made.asking.said],
+        ):
             task = await following.go_ahead(change, task, asker)
     if task.request != made.turn.request:
         await creating.show_card(change, task, made.turn.room, made.turn.thread, made.turn.agent)

@@ -4,6 +4,7 @@ export interface Api {
   events: {
     "agent.updated": Agent;
     "approval.updated": Approval;
+    "bots.changed": Done;
     "branch.updated": Branch;
     "budget.updated": Budgets;
     "chat.typing": Typing;
@@ -91,6 +92,42 @@ export interface Api {
     approval_list: {
       input: ListApprovals;
       output: Approvals;
+    };
+    bot_code: {
+      input: AskForCode;
+      output: LinkCode;
+    };
+    bot_configure: {
+      input: Configure;
+      output: Bot;
+    };
+    bot_create: {
+      input: CreateBot;
+      output: Bot;
+    };
+    bot_delete: {
+      input: WhichBot;
+      output: Done;
+    };
+    bot_discard: {
+      input: WhichBot;
+      output: Bot;
+    };
+    bot_list: {
+      input: Nothing;
+      output: Bots;
+    };
+    bot_resend: {
+      input: WhichBot;
+      output: Bot;
+    };
+    bot_unlink: {
+      input: Unlink;
+      output: Done;
+    };
+    bot_update: {
+      input: UpdateBot;
+      output: Bot;
     };
     budget_default: {
       input: SetDefault;
@@ -1035,6 +1072,9 @@ export interface Approval {
   always: boolean;
   created_at: string;
 }
+export interface Done {
+  done: boolean;
+}
 /**
  * A project's target branch, as it stood when the queue last looked.
  */
@@ -1131,9 +1171,6 @@ export interface Cleanup {
 }
 export interface ComputerChanged {
   computer: string;
-}
-export interface Done {
-  done: boolean;
 }
 /**
  * An agent's engine conversation in one room.
@@ -1338,7 +1375,7 @@ export interface Message {
   turn: string | null;
   nonce: string | null;
   /**
-   * The outside assistant through which its author sent it.
+   * The outside assistant or chat platform through which its author sent it.
    */
   via: string | null;
   /**
@@ -2108,6 +2145,135 @@ export interface ListApprovals {
 export interface Approvals {
   approvals: Approval[];
 }
+export interface AskForCode {
+  bot: string;
+  /**
+   * In which the bot writes to you. By default, that of your account there.
+   */
+  language?: ("en" | "zh") | null;
+}
+export interface LinkCode {
+  /**
+   * Send it to the bot. It works once.
+   */
+  code: string;
+  /**
+   * Opens the bot's chat with the code filled in.
+   */
+  url: string | null;
+  expires_at: string;
+}
+export interface Configure {
+  bot: string;
+  agent?: string | null;
+  language?: ("en" | "zh") | null;
+  forward?: ("asked" | "away" | "always") | null;
+}
+export interface Bot {
+  id: string;
+  platform: "telegram" | "qq";
+  name: string;
+  owner: string;
+  /**
+   * Everyone in the workspace may link to it. If not, only its owner may.
+   */
+  shared: boolean;
+  may_manage: boolean;
+  may_link: boolean;
+  /**
+   * `refused` lasts until it is given new credentials.
+   */
+  state: "connecting" | "connected" | "retrying" | "refused";
+  /**
+   * The last one, even if it is connected again.
+   */
+  error: string | null;
+  error_at: string | null;
+  /**
+   * The people who are linked, for those who may manage it.
+   */
+  linked: string[];
+  link: BotLink | null;
+  created_at: string;
+}
+/**
+ * Your account on the bot's platform.
+ */
+export interface BotLink {
+  account: string;
+  /**
+   * Empty if the platform tells none.
+   */
+  name: string;
+  /**
+   * Whom your messages go to.
+   */
+  agent: string | null;
+  language: "en" | "zh";
+  /**
+   * When a DM reaches you there: if your last word in it came from there (`asked`), also while you have
+   * no app open (`away`), or `always`.
+   */
+  forward: "asked" | "away" | "always";
+  /**
+   * The newest 50.
+   */
+  undelivered: Undelivered[];
+  created_at: string;
+}
+export interface Undelivered {
+  kind: "answer" | "approval" | "notice" | "progress";
+  room: string | null;
+  /**
+   * The agent's message that it is, or that it is a file of.
+   */
+  message: string | null;
+  /**
+   * Its beginning, or the file's name.
+   */
+  text: string;
+  reason: string;
+  /**
+   * It is sent when you next write to the bot.
+   */
+  waits: boolean;
+  created_at: string;
+}
+export interface CreateBot {
+  platform: "telegram" | "qq";
+  /**
+   * For Telegram, `token`. For QQ, `app_id` and `secret`. They are never shown again.
+   */
+  credentials: {
+    [k: string]: string;
+  };
+  /**
+   * Lets everyone in the workspace link to it. Only an admin may set this.
+   */
+  shared?: boolean;
+}
+export interface WhichBot {
+  bot: string;
+}
+export interface Bots {
+  bots: Bot[];
+}
+export interface Unlink {
+  bot: string;
+  /**
+   * By default, you. Whoever manages the bot may name another.
+   */
+  member?: string | null;
+}
+export interface UpdateBot {
+  bot: string;
+  /**
+   * New ones for the same bot.
+   */
+  credentials: {
+    [k: string]: string;
+  };
+}
 export interface SetDefault {
   /**
    * Input and output together. Null lifts the cap, and leaving it out keeps it.
@@ -2224,7 +2390,7 @@ export interface Posted {
   turn: string | null;
   nonce: string | null;
   /**
-   * The outside assistant through which its author sent it.
+   * The outside assistant or chat platform through which its author sent it.
    */
   via: string | null;
   /**

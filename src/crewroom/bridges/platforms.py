@@ -1,0 +1,28 @@
+"""The platforms. One is imported only when a bot uses it."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pkgutil import resolve_name
+from typing import Literal
+
+import httpx2
+
+from crewroom.bridges.bridge import Bridge
+from crewroom.kernel.settings import Settings
+
+Platform = Literal["telegram", "qq"]
+
+_BRIDGES: dict[Platform, str] = {"telegram": "telegram:Telegram", "qq": "qq:QQ"}
+
+
+def bridge_of(platform: Platform) -> type[Bridge]:
+    kind: type[Bridge] = resolve_name(f"crewroom.bridges.{_BRIDGES[platform]}")
+    return kind
+
+
+@asynccontextmanager
+async def opened(
+    settings: Settings, platform: Platform, credentials: dict[str, str]
+) -> AsyncIterator[Bridge]:
+    async with httpx2.AsyncClient(timeout=30) as http:
+        yield bridge_of(platform)(settings, http, credentials)
