@@ -86,6 +86,7 @@ _MODULES = {
         "merge_sleep",
         "merge_verbs",
         "inbox_tasks",
+        "nudges",
         "configuration",
         "plan_verbs",
         "plan_waiting",

@@ -13,7 +13,8 @@ MOST_LIVE_TASKS = 20
 
 _DUTIES = """
     SELECT EXISTS (SELECT FROM claims WHERE task = $1 AND state = 'live' AND message = ANY (asked)),
-        EXISTS (SELECT FROM deliveries WHERE task = $1 AND review_message = ANY (asked))
+        EXISTS (SELECT FROM deliveries WHERE task = $1 AND review_message = ANY (asked)),
+        EXISTS (SELECT FROM messages WHERE id = ANY (asked) AND notice ->> 'code' = 'task_nudge')
     FROM (SELECT ARRAY(SELECT message FROM asks WHERE room = $1 AND turn = $2) AS asked) turn
 """
 # A private task's result is shown only in a private task whose people may all see it, and whose agents'
@@ -43,7 +44,7 @@ async def add_tasks(change: Change, briefing: Briefing) -> None:
 
 async def _in_a_task(change: Change, briefing: Briefing) -> None:
     agent, task = briefing.agent, await tasks.by_id(change, briefing.room.id)
-    ((works, reviews),) = await change.db.fetch(_DUTIES, task.id, briefing.turn.id)
+    ((works, reviews, nudged),) = await change.db.fetch(_DUTIES, task.id, briefing.turn.id)
     works = works and task.assignee == agent.handle
     delivery = await deliveries.latest(change, task)
     briefing.attachments += task.attachments
@@ -54,7 +55,7 @@ async def _in_a_task(change: Change, briefing: Briefing) -> None:
     elif reviews and delivery:
         briefing.sections += await _for_the_reviewer(change, task, delivery)
     else:
-        briefing.sections.append(prompts.TALK)
+        briefing.sections.append(prompts.nudged(task) if nudged else prompts.TALK)
     if not task.project:
         return
     project = await projects.by_id(change, task.project)

@@ -20,7 +20,7 @@ MINE = f"""{tasks.READABLE} AND coalesce((
         AND (stage, assignee) IS DISTINCT FROM ('ready', person.handle)
         AND (SELECT may_read(rooms, ARRAY[person.handle], NULL) FROM rooms WHERE rooms.id = tasks.id)
 ), $4 OR (SELECT private FROM rooms WHERE rooms.id = tasks.id))"""
-_CANNOT_START = f"""state = 'open' AND NOT halted AND (
+CANNOT_START = f"""state = 'open' AND NOT halted AND (
     waits ->> 'code'
         IN ('no_fit_agent', 'asleep', 'computer_revoked', 'agent_paused', 'agent_cap', 'workspace_cap')
     OR waits ->> 'code' = 'unclaimed' AND moved_at < now() - interval '{EXTERNAL_PATIENCE_HOURS} hours'
@@ -114,7 +114,7 @@ async def halted_tasks(call: Call) -> list[InboxItem]:
 async def tasks_that_cannot_start(call: Call) -> list[InboxItem]:
     """Nobody has been asked yet, so no receipt speaks for them."""
     return [
-        await _stuck(call, task, "task_waiting", "cannot start") async for task in _mine(call, _CANNOT_START)
+        await _stuck(call, task, "task_waiting", "cannot start") async for task in _mine(call, CANNOT_START)
     ]
 
 
@@ -122,7 +122,7 @@ async def _stuck(call: Call, task: Task, kind: str, words: str, *actions: InboxA
     assert task.waits
     # So that a dismissal does not hide the next time that the same happens.
     bout = await call.db.fetchval(
-        "SELECT max(place) FROM task_history WHERE task = $1 AND kind <> 'amended'", task.id
+        "SELECT max(place) FROM task_history WHERE task = $1 AND kind NOT IN ('amended', 'nudged')", task.id
     )
     return InboxItem(
         id=f"{kind}:{task.id}:{task.waits.code}:{bout}",

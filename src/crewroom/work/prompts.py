@@ -30,6 +30,15 @@ for the people who follow the task, and mention nobody."""
 TALK = "You are not working on this task now. Answer what you were asked, and change nothing."
 
 
+def nudged(task: Task) -> str:
+    waits = f" {defused(task.waits.reason)}" if task.waits else ""
+    return (
+        f"This task is assigned to you, and has not started.{waits} This is its one reminder, and what you "
+        "say is no delivery. Change nothing. Say in a sentence or two whether it is at risk and what would "
+        f"help, and mention @{task.sender} if they should give it to another or put it first."
+    )
+
+
 def commission(task: Task, terms: Commission | None) -> str:
     about = {"id": task.name, "state": task.state, "assignee": task.assignee}
     if terms is None:

@@ -23,7 +23,7 @@ function placeOf(item: InboxItem): LinkOptions | undefined {
   if (kind === "document_conflict")
     return toDocument(values.document ?? "", { view: "conflicts", conflict: values.conflict });
   if (values.branch) return { to: "/projects", search: { project: values.project } };
-  if (values.task && ["delivery", "task_halted", "task_waiting"].includes(kind))
+  if (values.task && ["delivery", "task_halted", "task_waiting", "task_nudge"].includes(kind))
     return {
       to: "/tasks/$task",
       params: { task: values.task },

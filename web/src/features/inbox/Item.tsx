@@ -20,6 +20,7 @@ import { isSaid, reasonOf, titleOf, waitingIn } from "./words";
 const FACES: Record<string, typeof Inbox> = {
   task_halted: OctagonAlert,
   task_waiting: CircleAlert,
+  task_nudge: CircleAlert,
   branch_behind: GitBranch,
   push_failed: GitBranch,
   asleep: Moon,

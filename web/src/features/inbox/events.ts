@@ -25,7 +25,8 @@ export function messageMatters(items: InboxItem[], message: Message, me: string)
     message.mentions.some(({ member }) => member === me || (member === "all" && isTask(message.room))) ||
     items.some(
       ({ kind, room, seq }) =>
-        room === message.room && (seq === message.seq || (mine && kind === "question")),
+        room === message.room &&
+        (seq === message.seq || kind === "task_nudge" || (mine && kind === "question")),
     )
   );
 }

@@ -1,6 +1,7 @@
 // The items that come from tasks, plans and the merge queue.
 import type { InboxItem } from "@/api";
 import { memberNamed } from "@/features/roster";
+import { nudgeInWords } from "@/features/tasks/nudges";
 import { language } from "@/i18n";
 import { t } from "./strings";
 
@@ -26,7 +27,7 @@ const CAUSES_IN_CHINESE: Record<string, string> = {
   push_rejected: "远程仓库拒绝了推送。",
 };
 
-export function workTitleOf({ kind, member, values }: InboxItem): string | undefined {
+export function workTitleOf({ kind, code, member, values }: InboxItem): string | undefined {
   const { name: who } = memberNamed(member ?? "");
   const { name = "", branch = "" } = values;
   switch (kind) {
@@ -37,6 +38,8 @@ export function workTitleOf({ kind, member, values }: InboxItem): string | undef
     case "task_halted":
     case "task_waiting":
       return t(kind, { name });
+    case "task_nudge":
+      return nudgeInWords(code, values);
     case "plan":
       return t(kind, { who, count: Number(values.tasks) });
     case "branch_behind":

@@ -1,6 +1,7 @@
 import { Info } from "lucide-react";
 import type { Message } from "@/api";
 import { memberNamed } from "@/features/roster";
+import { nudgeInWords } from "@/features/tasks/nudges";
 import { PausedActions } from "@/features/turns";
 import { formatTime } from "@/i18n/format";
 import { useOpenPanel } from "@/lib/panels";
@@ -32,6 +33,8 @@ function wording({ notice, text }: Message): string {
       const names = { agent: memberNamed(agent).name, name: notice.values.name ?? "" };
       return t(cause ? `back_${cause}` : notice.code, names);
     }
+    case "task_nudge":
+      return nudgeInWords(notice.values.cause, notice.values);
     case "task_attached":
       return t("task_attached", { name: memberNamed(notice.values.member ?? "").name });
     default:

@@ -32,6 +32,8 @@ export function entryInWords({ kind, member, details }: HistoryEntry): string {
       return details.assignee ? t("did_createdFor", { name, other }) : t("did_created", { name });
     case "assigned":
       return details.assignee ? t("did_assigned", { name, other }) : t("did_unassigned", { name });
+    case "nudged":
+      return t(details.cause === "due" ? "did_nudgedDue" : "did_nudgedStalled");
     case "routed":
       return t("did_routed", { other });
     case "stopped":
