@@ -17,6 +17,7 @@ settings.load_profile("seeded")
 
 # No test may reach a real chat platform.
 os.environ["CREWROOM_TELEGRAM_API_URL"] = "http://127.0.0.1:1"
+os.environ["CREWROOM_QQ_API_URL"] = os.environ["CREWROOM_QQ_TOKEN_URL"] = "http://127.0.0.1:1"
 
 OWNER = "crew"
 # This cluster is thrown away. Tests of crashes start one of their own, with the usual settings.

@@ -26,6 +26,8 @@ class Settings(BaseSettings):
     sign_in_providers: tuple[SignInProvider, ...] = ()
     """From `CREWROOM_OIDC_*` and `CREWROOM_GITHUB_*`."""
     telegram_api_url: HttpUrl = HttpUrl("https://api.telegram.org")
+    qq_api_url: HttpUrl = HttpUrl("https://api.sgroup.qq.com")
+    qq_token_url: HttpUrl = HttpUrl("https://bots.qq.com/app/getAppAccessToken")
     demo: bool = False
     """The agents run on a scripted model, and the web app says so."""
 

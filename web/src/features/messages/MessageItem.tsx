@@ -3,6 +3,7 @@ import clsx from "clsx";
 import { Pin } from "lucide-react";
 import { type KeyboardEvent, memo, Suspense, useState } from "react";
 import { call, type Message } from "@/api";
+import { NotDelivered } from "@/features/bots/overlay";
 import { receive } from "@/features/history";
 import { plainText } from "@/features/markdown";
 import { Remembered, selectedIn, startRemembering } from "@/features/memory/overlay";
@@ -104,6 +105,7 @@ export const MessageItem = memo(function MessageItem({
         {!message.deleted && <Remembered message={message} />}
         <Reactions message={message} />
         <Hints message={message} />
+        <NotDelivered message={message} />
         <Receipts message={message} />
         {!lane.thread && message.replies > 0 && <ThreadSummary message={message} />}
       </MessageFrame>

@@ -1,4 +1,5 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
+import { Bots } from "@/features/bots";
 import { Budgets } from "@/features/budgets";
 import { ComputerAsleep, Engines, NoSandbox } from "@/features/computers";
 import { Connections } from "@/features/connections";
@@ -19,6 +20,7 @@ import { Workspace } from "./Workspace";
 const TABS = [
   "account",
   "connections",
+  "bots",
   "access",
   "models",
   "skills",
@@ -54,6 +56,7 @@ export function SettingsPage() {
             </>
           )}
           {tab === "connections" && <Connections />}
+          {tab === "bots" && <Bots />}
           {tab === "access" && (
             <>
               <Tokens member={handle} />

@@ -1,0 +1,17 @@
+import { type Bot, onEvent, onReconnect, refresh, useVerb } from "@/api";
+
+export const listAgain = () => refresh("bot_list");
+onEvent("bots.changed", listAgain);
+onReconnect(listAgain);
+
+export const useBots = () => useVerb("bot_list", {}, { select: ({ bots }) => bots });
+
+export type Platform = Bot["platform"];
+
+export const PLATFORMS = {
+  telegram: { title: "Telegram", credentials: ["token"], setUpAt: "https://t.me/BotFather" },
+  qq: { title: "QQ", credentials: ["app_id", "secret"], setUpAt: "https://q.qq.com" },
+} as const satisfies Record<Platform, unknown>;
+
+/** As the platform writes it. */
+export const nameOf = ({ platform, name }: Bot) => (platform === "telegram" ? `@${name}` : name);
