@@ -109,6 +109,13 @@ async def ask(
     await change.emit(WORK_MOVED, Done())
 
 
+async def record_handoff(change: Change, request: str, by: Message, agents: list[str]) -> None:
+    """A message asked these agents within a request that it did not open."""
+    await change.db.execute(
+        "INSERT INTO handoffs (message, request, agents) VALUES ($1, $2, $3)", by.id, request, agents
+    )
+
+
 async def turn_down(
     change: Change, request: str, agent: str, cause: Cause, by: Message, code: str, reason: str
 ) -> None:

@@ -8,7 +8,7 @@ from crewroom.kernel.shapes import Output
 
 ReceiptState = Literal["queued", "working", "waiting", "paused", "answered", "passed", "failed", "cancelled"]
 Cause = Literal[
-    "direct", "mention", "thread", "lead", "triage", "floor", "stand_in", "compact", "task", "review"
+    "direct", "mention", "thread", "lead", "triage", "floor", "stand_in", "compact", "task", "review", "event"
 ]
 PauseReason = Literal["budget", "tokens", "cost", "repeating"]
 

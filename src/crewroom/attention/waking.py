@@ -56,9 +56,7 @@ async def _for_an_agent(change: Change, room: Room, message: Message, others: li
     await _ask_the_addressed(change, request, room, message, addressed)
     if opens_it:
         return
-    await change.db.execute(
-        "INSERT INTO handoffs (message, request, agents) VALUES ($1, $2, $3)", message.id, request, addressed
-    )
+    await requests.record_handoff(change, request, message, addressed)
     if not message.turn:
         # An external agent's reply is its turn, and the only moment at which a circle of them can be seen.
         await budgets.charge_turn(change, request, addressed[0])
@@ -139,10 +137,10 @@ async def _request_behind(change: Change, message: Message) -> str | None:
 
 
 async def _answered_by(change: Change, message: Message) -> str | None:
-    # A notice asks for a review, which only a verdict answers.
+    # Any notice but an event's asks for a review, which only a verdict answers.
     asked = """
         agent = $1 AND room = $2 AND (thread IS NOT DISTINCT FROM $3 OR message = $3) AND turn IS NULL
-        AND NOT EXISTS (SELECT FROM messages WHERE id = asks.message AND notice IS NOT NULL)
+        AND NOT EXISTS (SELECT FROM messages WHERE id = asks.message AND notice ->> 'code' <> 'event_run')
     """
     where = (message.author, message.room, message.thread)
     request: str | None = await change.db.fetchval(

@@ -23,11 +23,10 @@ def _wall(time: datetime) -> datetime:
 
 
 def _bound(time: datetime) -> datetime:
-    return time.replace(year=year, day=1) if (year := _nearest_year(time)) != time.year else time
-
-
-def _nearest_year(time: datetime) -> int:
-    return min(max(time.year, FIRST_YEAR - 1), LAST_YEAR + 1)
+    """There is nothing beyond these years, and arithmetic would overflow at the far ends."""
+    if FIRST_YEAR <= time.year <= LAST_YEAR:
+        return time
+    return datetime(FIRST_YEAR if time.year < FIRST_YEAR else LAST_YEAR + 1, 1, 1, tzinfo=time.tzinfo)
 
 
 @cache

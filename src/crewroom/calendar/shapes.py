@@ -140,7 +140,7 @@ class Run(Output):
     request: str | None
     code: str | None
     """Why it did not start: `still_running`, `room_archived`, `agent_removed`, `agent_not_in_room`,
-    `asker_removed`, `asker_not_in_room` or `not_allowed`."""
+    `asker_removed`, `asker_not_in_room`, `not_allowed` or `stopped`."""
     reason: str | None
     """The same as a sentence, with the fix."""
     receipts: list[Receipt]

@@ -82,6 +82,7 @@ async def store(
     nonce: str | None = None,
     parallel: bool = False,
     via: ConnectionScope | str | None = None,
+    in_absence: bool = False,
 ) -> Message:
     """The room's lock, held until the commit, makes messages commit in the order of their numbers."""
     (row,) = await change.db.fetch(
@@ -108,8 +109,8 @@ async def store(
             "INSERT INTO attachments (file, message, room) SELECT unnest($1::text[]), $2, $3",
             *([file.id for file in attachments], message.id, room),
         )
-    # A person whose assistant posts has read nothing.
-    if not isinstance(via, ConnectionScope):
+    # A person whose assistant or calendar posts has read nothing.
+    if not (isinstance(via, ConnectionScope) or in_absence):
         await unread.advance(change, author, room, message.seq)
     await change.emit(MESSAGE_POSTED, message, room=room, subject=message.id)
     if thread:

@@ -7,6 +7,7 @@ export interface Api {
     "bots.changed": Done;
     "branch.updated": Branch;
     "budget.updated": Budgets;
+    "calendar.changed": CalendarChanged;
     "chat.typing": Typing;
     "cleanup.updated": Cleanup;
     "computer.revoked": ComputerChanged;
@@ -140,6 +141,42 @@ export interface Api {
     budget_monthly: {
       input: SetMonthly;
       output: Budgets;
+    };
+    calendar_confirm: {
+      input: Crewroom_Calendar_Inputs__Confirm;
+      output: CalendarEvent;
+    };
+    calendar_create: {
+      input: CreateEvent;
+      output: CalendarEvent;
+    };
+    calendar_delete: {
+      input: WhichOccurrences;
+      output: Done;
+    };
+    calendar_get: {
+      input: WhichEvent;
+      output: CalendarEvent;
+    };
+    calendar_list: {
+      input: ListOccurrences;
+      output: Crewroom_Calendar_Shapes__Listing;
+    };
+    calendar_respond: {
+      input: Respond;
+      output: CalendarEvent;
+    };
+    calendar_run: {
+      input: WhichEvent;
+      output: Run;
+    };
+    calendar_runs: {
+      input: ListRuns;
+      output: Runs;
+    };
+    calendar_update: {
+      input: UpdateEvent;
+      output: CalendarEvent;
     };
     chat_attach: {
       input: AttachToReply;
@@ -618,7 +655,7 @@ export interface Api {
       output: NewToken;
     };
     pairing_confirm: {
-      input: Confirm;
+      input: Crewroom_Agents_Pairing__Confirm;
       output: ComputerView;
     };
     pairing_get: {
@@ -699,11 +736,11 @@ export interface Api {
     };
     provider_models: {
       input: OneProvider;
-      output: Listing;
+      output: Crewroom_Models_ProviderVerbs__Listing;
     };
     provider_test: {
       input: TryProvider;
-      output: Listing;
+      output: Crewroom_Models_ProviderVerbs__Listing;
     };
     provider_update: {
       input: UpdateProvider;
@@ -1141,6 +1178,9 @@ export interface MonthlyBudget {
   cost: number | null;
   tokens_used: number;
   cost_used: number;
+}
+export interface CalendarChanged {
+  event: string;
 }
 export interface Typing {
   room: string;
@@ -1633,7 +1673,8 @@ export interface Receipt {
     | "stand_in"
     | "compact"
     | "task"
-    | "review";
+    | "review"
+    | "event";
   /**
    * Its newest turn for this request.
    */
@@ -2302,6 +2343,297 @@ export interface SetMonthly {
    * Without one, the cap is the whole workspace's.
    */
   agent?: string | null;
+}
+export interface Crewroom_Calendar_Inputs__Confirm {
+  event: string;
+  /**
+   * The one that you read.
+   */
+  version: number;
+}
+export interface CalendarEvent {
+  uid: string;
+  title: string;
+  description: string;
+  location: string;
+  /**
+   * Of the first occurrence, as a wall time.
+   */
+  start: string;
+  /**
+   * A wall time. For an all-day event, the midnight after its last day.
+   */
+  end: string;
+  all_day: boolean;
+  timezone: string;
+  rrule: string | null;
+  /**
+   * The wall times of further occurrences.
+   */
+  rdates: string[];
+  /**
+   * The wall times of those that were deleted.
+   */
+  exdates: string[];
+  overrides: Override[];
+  attendees: Attendee[];
+  private: boolean;
+  /**
+   * Minutes before each start.
+   */
+  reminders: number[];
+  id: string;
+  /**
+   * Whose event it is: its creator, or whoever asked the agent that created it.
+   */
+  organizer: string;
+  creator: string;
+  /**
+   * What its agents are asked at each start.
+   */
+  instruction: string;
+  /**
+   * Where they are asked.
+   */
+  room: string | null;
+  /**
+   * The attendees that the instruction wakes.
+   */
+  agents: string[];
+  /**
+   * In whose name it runs: whoever last changed the event, or asked an agent to.
+   */
+  asker: string | null;
+  /**
+   * Who made that change.
+   */
+  author: string | null;
+  /**
+   * For an agent's follow-up, the request whose budget it runs on.
+   */
+  follows: string | null;
+  /**
+   * An agent wrote a repeating instruction, which does not run until `asker` calls calendar_confirm.
+   */
+  unconfirmed: boolean;
+  next_run: string | null;
+  version: number;
+  created_at: string;
+  updated_at: string;
+  may_edit: boolean;
+}
+/**
+ * One occurrence that differs from its series. A null field is as in the series.
+ */
+export interface Override {
+  /**
+   * The wall time at which the series would have it.
+   */
+  occurrence: string;
+  start: string;
+  end: string;
+  title: string | null;
+  description: string | null;
+  location: string | null;
+}
+export interface Attendee {
+  member: string;
+  response: "invited" | "accepted" | "tentative" | "declined";
+}
+export interface CreateEvent {
+  title: string;
+  /**
+   * Wall time, no offset: 2030-01-31T09:00.
+   */
+  start: string;
+  /**
+   * IANA.
+   */
+  timezone: string;
+  /**
+   * Exclusive. By default an hour later, or a day.
+   */
+  end?: string | null;
+  all_day?: boolean;
+  /**
+   * RFC 5545.
+   */
+  rrule?: string | null;
+  /**
+   * @maxItems 500
+   */
+  attendees?: string[];
+  description?: string;
+  location?: string;
+  private?: boolean;
+  /**
+   * Minutes before.
+   *
+   * @maxItems 5
+   */
+  reminders?: number[];
+  /**
+   * Wakes the attending agents at each start. In a turn, the default is you, here.
+   */
+  instruction?: string;
+  /**
+   * Where they wake.
+   */
+  room?: string | null;
+}
+export interface WhichOccurrences {
+  event: string;
+  scope?: "this" | "following" | "all";
+  /**
+   * From calendar_list. Needed unless scope is all.
+   */
+  occurrence?: string | null;
+  /**
+   * Refuse if it has changed since.
+   */
+  version?: number | null;
+}
+export interface WhichEvent {
+  event: string;
+}
+export interface ListOccurrences {
+  from: string;
+  to: string;
+  /**
+   * Only this member's.
+   */
+  member?: string | null;
+}
+export interface Crewroom_Calendar_Shapes__Listing {
+  /**
+   * Earliest first.
+   */
+  occurrences: Occurrence[];
+  tasks: DueTask[];
+  /**
+   * Some were left out. Ask for a shorter range.
+   */
+  more: boolean;
+}
+export interface Occurrence {
+  event: string;
+  /**
+   * Names it within its series: the wall time at which the rule has it.
+   */
+  occurrence: string;
+  title: string;
+  /**
+   * With the event's offset. Of an all-day event, only the date counts.
+   */
+  start: string;
+  end: string;
+  all_day: boolean;
+  timezone: string;
+  location: string;
+  recurring: boolean;
+  private: boolean;
+  organizer: string;
+  attendees: Attendee[];
+  /**
+   * Those that it wakes.
+   */
+  agents: string[];
+  version: number;
+  may_edit: boolean;
+}
+export interface DueTask {
+  id: string;
+  name: string;
+  title: string;
+  due: string;
+  state: "draft" | "open" | "active" | "on_hold" | "delivered" | "merging" | "closed";
+  assignee: string | null;
+}
+export interface Respond {
+  event: string;
+  response: "accepted" | "tentative" | "declined";
+}
+export interface Run {
+  id: string;
+  event: string;
+  /**
+   * Null if someone ran it by hand.
+   */
+  due_at: string | null;
+  created_at: string;
+  late: boolean;
+  /**
+   * How many earlier occurrences got no run of their own.
+   */
+  missed: number;
+  asker: string;
+  room: string;
+  /**
+   * The notice that woke the agents.
+   */
+  message: string | null;
+  seq: number | null;
+  request: string | null;
+  /**
+   * Why it did not start: `still_running`, `room_archived`, `agent_removed`, `agent_not_in_room`,
+   * `asker_removed`, `asker_not_in_room`, `not_allowed` or `stopped`.
+   */
+  code: string | null;
+  /**
+   * The same as a sentence, with the fix.
+   */
+  reason: string | null;
+  receipts: Receipt[];
+  /**
+   * In USD.
+   */
+  cost: number;
+}
+export interface ListRuns {
+  event: string;
+  /**
+   * A run's id.
+   */
+  before?: string | null;
+  limit?: number;
+}
+export interface Runs {
+  /**
+   * Newest first.
+   */
+  runs: Run[];
+  more: boolean;
+}
+export interface UpdateEvent {
+  event: string;
+  scope?: "this" | "following" | "all";
+  /**
+   * From calendar_list. Needed unless scope is all.
+   */
+  occurrence?: string | null;
+  /**
+   * Refuse if it has changed since.
+   */
+  version?: number | null;
+  title?: string | null;
+  /**
+   * Of that occurrence. Others in scope move as far.
+   */
+  start?: string | null;
+  end?: string | null;
+  timezone?: string | null;
+  all_day?: boolean | null;
+  /**
+   * Null ends the repeating.
+   */
+  rrule?: string | null;
+  attendees?: string[] | null;
+  description?: string | null;
+  location?: string | null;
+  private?: boolean | null;
+  reminders?: number[] | null;
+  instruction?: string | null;
+  room?: string | null;
 }
 export interface AttachToReply {
   /**
@@ -4904,7 +5236,7 @@ export interface NewToken {
    */
   token: string;
 }
-export interface Confirm {
+export interface Crewroom_Agents_Pairing__Confirm {
   /**
    * Who, besides its owner, may put agents on it, or `all`. The agents of anyone left out are paused.
    */
@@ -5246,7 +5578,7 @@ export interface Providers {
 export interface ProviderLoads {
   loads: ProviderLoad[];
 }
-export interface Listing {
+export interface Crewroom_Models_ProviderVerbs__Listing {
   ok: boolean;
   /**
    * When not ok: the cause and the fix.

@@ -44,13 +44,14 @@ CREATE TABLE calendar_events (
     UNIQUE (workspace_id, organizer, uid)
 );
 CREATE INDEX ON calendar_events (workspace_id, author) WHERE next_run IS NOT NULL OR unconfirmed;
-CREATE INDEX ON calendar_events (workspace_id, follows) WHERE follows IS NOT NULL;
 CALL isolate('calendar_events');
 
 CREATE TABLE calendar_runs (
     workspace_id text NOT NULL,
     id text NOT NULL,
     event text NOT NULL,
+    -- The event's, at the time.
+    version integer NOT NULL,
     -- Null for a run that someone asked for at once.
     due_at timestamptz,
     late boolean NOT NULL,
@@ -62,13 +63,13 @@ CREATE TABLE calendar_runs (
     request text,
     code text,
     reason text,
-    created_at timestamptz NOT NULL DEFAULT now(),
+    created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     PRIMARY KEY (workspace_id, id),
     FOREIGN KEY (workspace_id, event) REFERENCES calendar_events ON DELETE CASCADE
 );
 CREATE INDEX ON calendar_runs (workspace_id, event, created_at);
 CREATE INDEX ON calendar_runs (workspace_id, request);
-CREATE INDEX ON calendar_runs (workspace_id, asker, created_at) WHERE code IS NOT NULL;
+CREATE INDEX ON calendar_runs (workspace_id, created_at) WHERE code IS NOT NULL;
 CALL isolate('calendar_runs');
 
 -- An event's newest reminder, until its occurrence is over.
