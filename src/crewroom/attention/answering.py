@@ -3,6 +3,7 @@
 from crewroom.agents import steps, turns
 from crewroom.agents.shapes import Turn
 from crewroom.attention import attaching, budgets, ending, news, prompts, starting, steering
+from crewroom.attention.shapes import MAIL_ANSWERED, FinalText
 from crewroom.chat import gate, messages, posting
 from crewroom.chat.gate import Lane
 from crewroom.chat.shapes import Room
@@ -48,6 +49,9 @@ async def deliver(change: Change, room: Room, turn: Turn, final_text: str) -> No
     said_here = [
         budgets.essence(each.text) for each in posted if (each.room, each.thread) == (room.id, turn.thread)
     ]
+    if room.kind == "mail":
+        # What it posted there was for its owner, and was not mailed.
+        said_here, posted = [], [each.model_copy(update={"attachments": []}) for each in posted]
     has_words = bool(text) and not _is_marker(text, prompts.PASS) and budgets.essence(text) not in said_here
     shared = {file.id for each in posted if each.room == room.id for file in each.attachments}
     files = tuple(
@@ -63,7 +67,7 @@ async def deliver(change: Change, room: Room, turn: Turn, final_text: str) -> No
         return await ending.finish(change, turn, "answered" if posted else "passed")
 
     blocked = await gate.first_unseen(change, lane) is not None
-    if blocked and turn.holds >= HOLDS_BEFORE_A_THREAD and lane.thread is None:
+    if blocked and turn.holds >= HOLDS_BEFORE_A_THREAD and lane.thread is None and room.kind != "mail":
         lane = await _thread_under_the_request(change, turn)
         blocked = await gate.first_unseen(change, lane) is not None
     if blocked:
@@ -73,9 +77,10 @@ async def deliver(change: Change, room: Room, turn: Turn, final_text: str) -> No
     call = change.by(starting.caller_of(change, turn))
     parts = [text[start : start + messages.LONGEST] for start in range(0, len(text), messages.LONGEST)]
     *earlier, last = parts if has_words else [""]
-    for part in earlier:
-        await posting.say(call, room, part, thread=lane.thread)
-    await posting.say(call, room, last, thread=lane.thread, files=files)
+    said = [await posting.say(call, room, part, thread=lane.thread) for part in earlier]
+    said.append(await posting.say(call, room, last, thread=lane.thread, files=files))
+    if room.kind == "mail":
+        await change.emit(MAIL_ANSWERED, FinalText(turn=turn.id, parts=[*said]))
     return await ending.finish(change, turn, "answered")
 
 

@@ -2,6 +2,7 @@
 
 from crewroom.agents import computers
 from crewroom.attention import requests
+from crewroom.chat.shapes import is_outsider
 from crewroom.kernel.calls import Call, Change
 
 REFUSED = "The owner of its computer has not allowed you to command agents there. Ask them to."
@@ -19,7 +20,8 @@ async def allows(change: Change, agent: str, request: str, author: str) -> bool:
     (row,) = await change.db.fetch(
         "SELECT computer, asker FROM agents, requests WHERE handle = $1 AND id = $2", agent, request
     )
-    return all([await computers.may_command(change, row["computer"], who) for who in {row["asker"], author}])
+    members = {row["asker"]} if is_outsider(author) else {row["asker"], author}
+    return all([await computers.may_command(change, row["computer"], who) for who in members])
 
 
 async def turn_away(change: Change, computer: str, agent: str, room: str) -> bool:

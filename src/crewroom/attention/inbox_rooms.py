@@ -133,7 +133,7 @@ async def questions(call: Call) -> list[InboxItem]:
                     AND NOT reactions @> jsonb_build_array(jsonb_build_object('members', ARRAY[$1::text]))
                 OFFSET 0
             ) message
-            WHERE $1 = ANY (members) AND kind <> 'task' AND NOT archived
+            WHERE $1 = ANY (members) AND kind IN ('group', 'direct') AND NOT archived
                 AND author IN (SELECT handle FROM agents)
                 AND 'question:' || message.id NOT IN {DISMISSED}
         ), written AS MATERIALIZED (

@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
+from crewroom.chat.shapes import Message
 from crewroom.kernel.events import EventType
 from crewroom.kernel.shapes import Output
 
@@ -11,6 +12,11 @@ Cause = Literal[
     "direct", "mention", "thread", "lead", "triage", "floor", "stand_in", "compact", "task", "review", "event"
 ]
 PauseReason = Literal["budget", "tokens", "cost", "repeating"]
+
+
+class FinalText(Output):
+    turn: str
+    parts: list[Message]
 
 
 class Receipt(Output):
@@ -91,3 +97,4 @@ FLOOR_LEFT = EventType("floor.left", FloorLeft, local=True)
 TASK_ASK_ENDED = EventType("task.ask_ended", AskEnded, local=True)
 TASK_ASKED_AGAIN = EventType("task.asked_again", AskedAgain, local=True)
 REQUEST_STOPPED = EventType("request.stopped", Stopped, local=True)
+MAIL_ANSWERED = EventType("mail.answered", FinalText, local=True)

@@ -16,13 +16,15 @@ from crewroom.chat.shapes import (
     Room,
 )
 from crewroom.kernel.calls import Change, reacts_to
+from crewroom.kernel.ids import is_mail
 from crewroom.kernel.shapes import Done
 from crewroom.people.handles import EVERYONE
 
 
 @reacts_to(MESSAGE_POSTED)
 async def wake(change: Change, message: Message) -> None:
-    if message.notice:
+    # A mail thread has rules of its own.
+    if message.notice or is_mail(message.room):
         return
     rows = await change.db.fetch(
         "SELECT handle FROM rooms JOIN agents ON handle = ANY (members)"

@@ -9,7 +9,7 @@ from crewroom.chat.gate import Lane
 from crewroom.chat.messages import Text, WhichMessage
 from crewroom.chat.shapes import MESSAGE_EDITED, ROOM_READ, Edited, Message, Room
 from crewroom.kernel import events
-from crewroom.kernel.calls import Call
+from crewroom.kernel.calls import Call, Change
 from crewroom.kernel.refusals import Conflict, Forbidden
 from crewroom.kernel.verbs import verb
 from crewroom.people.handles import EVERYONE
@@ -76,16 +76,20 @@ async def delete_message(call: Call, args: WhichMessage) -> Message:
         "SELECT true FROM members WHERE handle = $1 AND $2 IN (handle, owner)", old.author, call.caller.handle
     ):
         raise Forbidden("not_yours", "You can delete only your own messages and your agents'.")
-    await call.db.execute("DELETE FROM attachments WHERE message = $1", old.id)
-    await events.rewrite(call.db, old.id, {"text": "", "attachments": [], "mentions": []})
-    new = await messages.update(
-        call,
-        old.id,
+    new = await blank(call, old.id)
+    await _recount(call, room, {EVERYONE}, unless_read=old.seq)
+    return new
+
+
+async def blank(change: Change, message_id: str) -> Message:
+    await change.db.execute("DELETE FROM attachments WHERE message = $1", message_id)
+    await events.rewrite(change.db, message_id, {"text": "", "attachments": [], "mentions": []})
+    return await messages.update(
+        change,
+        message_id,
         "deleted = true, text = '', terms = '', mentions = '[]', attachments = '[]', reactions = '[]',"
         " pinned_by = NULL",
     )
-    await _recount(call, room, {EVERYONE}, unless_read=old.seq)
-    return new
 
 
 async def _recount(call: Call, room: Room, affected: set[str], unless_read: int = 2**63 - 1) -> None:

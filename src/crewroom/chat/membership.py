@@ -50,6 +50,8 @@ async def _group(call: Call, ref: str) -> Room:
     room = await rooms.for_member(call, ref, lock=True)
     if room.kind == "direct":
         raise BadInput("direct_room", "A DM's members are fixed. Create a private room instead.")
+    if room.kind == "mail":
+        raise BadInput("mail_room", "A mail thread is for its agent and that agent's owner alone.")
     return room
 
 

@@ -108,6 +108,10 @@ async def update_room(call: Call, args: UpdateRoom) -> Room:
         raise BadInput("direct_room", "A DM has no name, topic or lead. Create a private room instead.")
     if room.kind == "task":
         raise BadInput("task_room", "This room belongs to a task. Change the task instead.")
+    if room.kind == "mail":
+        raise BadInput(
+            "mail_room", "This room belongs to a mail thread. Archive or delete the thread instead."
+        )
     columns = args.model_dump(exclude={"room", "lead"}, exclude_none=True)
     if args.name:
         columns["name_key"] = rooms.name_key(args.name)

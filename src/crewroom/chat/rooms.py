@@ -9,7 +9,7 @@ from pydantic import Field, StringConstraints
 from crewroom.chat.shapes import GUARD_CHANGED, ROOM_UPDATED, Room
 from crewroom.kernel.calls import Call, Change
 from crewroom.kernel.database import assignments
-from crewroom.kernel.ids import SUBAGENT, TASK, new_id
+from crewroom.kernel.ids import MAIL, SUBAGENT, TASK, new_id
 from crewroom.kernel.refusals import Conflict, Forbidden, NotFound
 from crewroom.kernel.shapes import Input
 from crewroom.people.handles import folded
@@ -120,6 +120,17 @@ async def insert_for_task(
         VALUES ($1, 'task', $2, $1, $3, $4, $5, '{{}}', false) RETURNING {COLUMNS}
         """,
         *(new_id(SUBAGENT if subagent else TASK), name, private, creator, project),
+    )
+    return Room(**row)
+
+
+async def insert_for_mail(change: Change, name: str, creator: str) -> Room:
+    (row,) = await change.db.fetch(
+        f"""
+        INSERT INTO rooms (id, kind, name, name_key, private, creator, members, lead_answers)
+        VALUES ($1, 'mail', $2, $1, true, $3, '{{}}', false) RETURNING {COLUMNS}
+        """,
+        *(new_id(MAIL), name, creator),
     )
     return Room(**row)
 

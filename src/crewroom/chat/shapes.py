@@ -93,6 +93,11 @@ class Message(Output):
     deleted: bool
 
 
+def is_outsider(author: str) -> bool:
+    """A mail's author is its sender's address, and no handle has an @."""
+    return "@" in author
+
+
 class Hint(Output):
     """Told only to the author."""
 

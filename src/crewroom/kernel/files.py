@@ -65,6 +65,14 @@ async def read_bytes(node: Node, workspace: str, file_id: str) -> bytes:
     return await asyncio.to_thread(path_of(node, workspace, file_id).read_bytes)
 
 
+async def remove(node: Node, workspace: str, file_ids: list[str]) -> None:
+    """For files that nothing refers to."""
+    async with node.change(workspace) as change:
+        await change.db.execute("DELETE FROM files WHERE id = ANY ($1)", file_ids)
+    for file_id in file_ids:
+        await asyncio.to_thread(path_of(node, workspace, file_id).unlink, missing_ok=True)
+
+
 async def _write(node: Node, path: Path, content: AsyncIterable[bytes]) -> int:
     await asyncio.to_thread(path.parent.mkdir, mode=0o700, parents=True, exist_ok=True)
     size = 0

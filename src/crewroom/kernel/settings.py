@@ -1,9 +1,9 @@
 """A node's settings. Each is also a `CREWROOM_*` variable."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, HttpUrl
+from pydantic import AnyUrl, Field, HttpUrl, UrlConstraints
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from crewroom.kernel.sign_in_settings import SignInProvider
@@ -23,6 +23,12 @@ class Settings(BaseSettings):
     built_in_computer: Literal["on", "off"] = "on"
     computer_max_turns: int = Field(default=6, ge=1, le=1_000)
     computer_start_gap_ms: int = Field(default=500, ge=0, le=60_000)
+    mail_domain: str = Field(default="localhost", pattern=r"^[\w-]+(\.[\w-]+)*$")
+    smtp_url: (
+        Annotated[AnyUrl, UrlConstraints(allowed_schemes=["smtp", "smtps"], host_required=True)] | None
+    ) = Field(default=None, repr=False)
+    resend_api_key: str = Field(default="", repr=False)
+    resend_url: HttpUrl = HttpUrl("https://api.resend.com")
     sign_in_providers: tuple[SignInProvider, ...] = ()
     """From `CREWROOM_OIDC_*` and `CREWROOM_GITHUB_*`."""
     telegram_api_url: HttpUrl = HttpUrl("https://api.telegram.org")

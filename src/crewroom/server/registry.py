@@ -108,7 +108,13 @@ _MODULES = {
         "agenda",
         "inbox_items",
     ],
-    "mail": [],
+    "mail": [
+        "mailbox_verbs",
+        "reading",
+        "waking",
+        "drafts",
+        "inbox_items",
+    ],
     "bridges": ["verbs"],
     "notifications": [],
 }

@@ -27,13 +27,14 @@ CREATE INDEX ON rooms (workspace_id) WHERE kind IN ('group', 'direct');
 CALL isolate('rooms');
 CALL open_to_definer('rooms');
 
--- From a turn in `turn_room`, an agent reads only what all of that room's readers may.
+-- From a turn in `turn_room`, an agent reads only what all of that room's readers may, and no stranger's words
+-- from elsewhere.
 CREATE FUNCTION may_read(room rooms, readers text[], turn_room text) RETURNS boolean LANGUAGE sql STABLE
 RETURN NOT room.private OR (
     readers <@ room.members AND (turn_room IS NULL OR EXISTS (
         SELECT FROM rooms here
         WHERE (here.workspace_id, here.id) = (room.workspace_id, turn_room)
-            AND here.private AND here.members <@ room.members
+            AND here.private AND here.members <@ room.members AND (here.id = room.id OR NOT room.guarded)
     ))
 );
 

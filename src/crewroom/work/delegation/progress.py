@@ -35,7 +35,8 @@ _AFTERWARDS: dict[Ending, str] = {
 # An assistant that has signed in again is a new connection with the same name.
 _RECENT = """
     asker = $3
-    AND (SELECT may_read(rooms, $1, NULL) AND kind <> 'task' FROM rooms WHERE rooms.id = requests.room)
+    AND (SELECT may_read(rooms, $1, NULL) AND kind IN ('group', 'direct')
+        FROM rooms WHERE rooms.id = requests.room)
     AND EXISTS (
         SELECT FROM messages WHERE id = requests.message AND ($4::text IS NULL OR connection = $4 OR via = $5)
     ) ORDER BY created_at DESC LIMIT $2
