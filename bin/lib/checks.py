@@ -97,6 +97,7 @@ if __name__ == "__main__":
     try:
         with one_at_a_time():
             programs.fetched(programs.POSTGRES)
+            programs.fetched(programs.MAILPIT)
             install_packages(WEB)
         failed = failed_checks(full="--full" in sys.argv)
     except Problem as problem:

@@ -27,6 +27,8 @@ class Program:
 POSTGRES = Program("PostgreSQL", f"postgresql {POSTGRES_MAJOR}.*", f"postgresql-{POSTGRES_MAJOR}")
 BUBBLEWRAP = Program("bubblewrap", "bubblewrap", "bubblewrap")
 NODE = Program("Node.js", "nodejs 24.*", "nodejs-24")
+# For the tests alone.
+MAILPIT = Program("Mailpit", "mailpit 1.*", "mailpit-1")
 
 
 def bubblewrap() -> Path | None:

@@ -48,7 +48,8 @@ def on_the_wire(address: str) -> str:
 
 def threading_and_marks(mail: Mail) -> dict[str, str]:
     """What an agent wrote is marked as RFC 3834 asks, so that no robot answers it, nor any Crewroom."""
-    headers = {}
+    # Some services replace the Message-ID. A reply repeats References, and so still finds its thread.
+    headers = {"References": mail.message_id or ""}
     if ancestors := [*mail.ancestors]:
         del ancestors[1 : 1 - _MOST_ANCESTORS]
         headers |= {"In-Reply-To": ancestors[-1], "References": " ".join(ancestors)}

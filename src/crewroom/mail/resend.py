@@ -26,7 +26,7 @@ def _body(parcel: Parcel) -> bytes:
         # It takes no mail without these two.
         "subject": header_text(mail.subject) or "(no subject)",
         "text": mail.text or " ",
-        "headers": {"Message-ID": mail.message_id} | composing.threading_and_marks(mail),
+        "headers": composing.threading_and_marks(mail),
         "attachments": [
             {
                 "filename": header_text(file.name),
