@@ -20,6 +20,12 @@ class Settings(BaseSettings):
     public_url: HttpUrl | None = None
     rate_limits: Literal["on", "off"] = "on"
     upload_limit_mb: int = Field(default=100, ge=1)
+    smtp_port: int | None = Field(default=None, ge=1, le=65535)
+    smtp_certificate: Path | None = None
+    smtp_key: Path | None = None
+    mail_limit_mb: int = Field(default=25, ge=1, le=100)
+    mail_private_hosts: str = ""
+    """Mail servers that members may connect to though they are not on the public internet."""
     built_in_computer: Literal["on", "off"] = "on"
     computer_max_turns: int = Field(default=6, ge=1, le=1_000)
     computer_start_gap_ms: int = Field(default=500, ge=0, le=60_000)

@@ -19,8 +19,10 @@ export interface Api {
     "document.updated": Document;
     "fork.updated": Fork;
     "identities.changed": Done;
+    "imap.changed": ImapChanged;
     "inbox.changed": Done;
     "ledger.booked": Booked;
+    "mail.changed": MailChanged;
     "mcpservers.changed": McpServersChanged;
     "member.joined": Member;
     "member.updated": Member;
@@ -497,6 +499,62 @@ export interface Api {
     ledger_usage: {
       input: BreakDownLedger;
       output: UsageReport;
+    };
+    mail_approve: {
+      input: WhichVersion;
+      output: Mail;
+    };
+    mail_delete: {
+      input: WhichThreads;
+      output: Done;
+    };
+    mail_discard: {
+      input: WhichMail;
+      output: Mail;
+    };
+    mail_edit: {
+      input: EditMail;
+      output: Mail;
+    };
+    mail_get: {
+      input: WhichThread;
+      output: MailThreadView;
+    };
+    mail_list: {
+      input: ListMail;
+      output: MailThreads;
+    };
+    mail_mark: {
+      input: MarkThreads;
+      output: Done;
+    };
+    mail_read: {
+      input: ReadOwnMail;
+      output: OwnMail;
+    };
+    mail_retry: {
+      input: WhichMail;
+      output: Mail;
+    };
+    mail_send: {
+      input: SendMail;
+      output: Written;
+    };
+    mail_wake: {
+      input: WhichMail;
+      output: Mail;
+    };
+    mail_write: {
+      input: WriteMail;
+      output: Mail;
+    };
+    mailbox_list: {
+      input: Nothing;
+      output: Mailboxes;
+    };
+    mailbox_update: {
+      input: UpdateMailbox;
+      output: MailboxView;
     };
     mcpserver_create: {
       input: SetMcpServer;
@@ -1297,10 +1355,20 @@ export interface Fork {
    */
   join_step: string | null;
 }
+export interface ImapChanged {
+  agent: string;
+}
 /**
  * The ledger has grown. Everyone sees this, so it says nothing of who worked or where.
  */
 export interface Booked {}
+export interface MailChanged {
+  agent: string;
+  /**
+   * Null if the mailbox itself has changed.
+   */
+  thread: string | null;
+}
 export interface McpServersChanged {
   agent: string;
 }
@@ -4619,6 +4687,322 @@ export interface UsageRow {
    */
   agent: string | null;
   model: string;
+}
+export interface WhichVersion {
+  mail: string;
+  /**
+   * The one that you have seen.
+   */
+  version: number;
+}
+export interface Mail {
+  id: string;
+  thread: string;
+  agent: string;
+  /**
+   * All but `received` are outgoing. A `replaced` draft has been revised by the agent.
+   */
+  state: "received" | "draft" | "queued" | "sending" | "sent" | "failed" | "replaced" | "discarded";
+  sender: string;
+  sender_name: string;
+  to: string[];
+  cc: string[];
+  reply_to: string | null;
+  subject: string;
+  text: string;
+  /**
+   * Sanitised. Only incoming mail has any.
+   */
+  html: string | null;
+  attachments: File[];
+  /**
+   * The ids of the files that the HTML shows as `cid:…`, by Content-ID.
+   */
+  inline: {
+    [k: string]: string;
+  };
+  message_id: string | null;
+  /**
+   * The Message-IDs of the mails that it follows, oldest first.
+   */
+  ancestors: string[];
+  /**
+   * The messages that stand for it in the thread's room. Those of incoming mail have the receipts.
+   */
+  messages: string[];
+  /**
+   * Rises when what would be sent changes.
+   */
+  version: number;
+  /**
+   * As its sender says.
+   */
+  written_at: string | null;
+  created_at: string;
+  authenticated: boolean;
+  /**
+   * It was authenticated, and its sender was listed.
+   */
+  trusted: boolean;
+  /**
+   * The mark that shows that a program sent it.
+   */
+  robot: string | null;
+  /**
+   * Why the agent has not been given it. `mail_wake` gives it.
+   */
+  set_aside: ("robot" | "sender_budget" | "day_budget") | null;
+  unread: boolean;
+  /**
+   * The member who wrote an outgoing mail.
+   */
+  author: string | null;
+  /**
+   * The id of the mail that it replies to.
+   */
+  answers: string | null;
+  edited: boolean;
+  waits_because:
+    ("autonomy" | "owner_spoke" | "robot" | "too_many" | "no_recipient" | "too_large" | "saved") | null;
+  approved_by: string | null;
+  attempts: number;
+  next_try_at: string | null;
+  /**
+   * The recipients for whom the mail server has taken it.
+   */
+  delivered: string[];
+  /**
+   * Those whom it refused for good, with its words.
+   */
+  refused: {
+    [k: string]: string;
+  };
+  problem: MailProblem | null;
+  sent_at: string | null;
+}
+export interface MailProblem {
+  code: "no_way_out" | "mailbox_off" | "unreachable" | "sign_in" | "refused" | "deferred" | "file_missing";
+  message: string;
+}
+export interface WhichThreads {
+  /**
+   * @minItems 1
+   * @maxItems 200
+   */
+  threads: string[];
+}
+export interface WhichMail {
+  mail: string;
+}
+export interface EditMail {
+  mail: string;
+  /**
+   * The one that you have seen.
+   */
+  version: number;
+  to?: string[] | null;
+  cc?: string[] | null;
+  subject?: string | null;
+  text?: string | null;
+  /**
+   * The ids of all the files that it should have.
+   */
+  attachments?: string[] | null;
+}
+export interface WhichThread {
+  thread: string;
+}
+export interface MailThreadView {
+  thread: MailThread;
+  /**
+   * Oldest first, with replaced and discarded drafts.
+   */
+  mails: Mail[];
+  /**
+   * What the owner and the agent said to each other in the thread's room, and its notices.
+   */
+  notes: Message[];
+}
+export interface MailThread {
+  /**
+   * Its room's too.
+   */
+  id: string;
+  agent: string;
+  subject: string;
+  /**
+   * The addresses whose replies join it. The first is who began it, or to whom it was first sent.
+   */
+  correspondents: string[];
+  /**
+   * What the first sender calls themselves. It may be empty.
+   */
+  name: string;
+  preview: string;
+  mails: number;
+  unread: boolean;
+  has_attachments: boolean;
+  has_draft: boolean;
+  has_failed: boolean;
+  set_aside: ("robot" | "sender_budget" | "day_budget") | null;
+  guarded: boolean;
+  archived: boolean;
+  last_at: string;
+}
+export interface ListMail {
+  /**
+   * By default, all your agents.
+   */
+  agent?: string | null;
+  folder?: "inbox" | "unread" | "drafts" | "sent" | "failed" | "set_aside" | "archived" | "all";
+  /**
+   * Words that one mail of the thread has, in its addresses, subject, text or file names.
+   */
+  query?: string;
+  /**
+   * The `last_at` of the last thread that you have.
+   */
+  before?: string | null;
+  limit?: number;
+}
+export interface MailThreads {
+  threads: MailThread[];
+  more: boolean;
+}
+export interface MarkThreads {
+  /**
+   * @minItems 1
+   * @maxItems 200
+   */
+  threads: string[];
+  unread?: boolean | null;
+  /**
+   * A new mail brings an archived thread back.
+   */
+  archived?: boolean | null;
+}
+export interface ReadOwnMail {
+  /**
+   * Leave out to list threads.
+   */
+  thread?: string | null;
+  query?: string;
+}
+export interface OwnMail {
+  text: string;
+}
+export interface SendMail {
+  text: string;
+  /**
+   * @maxItems 50
+   */
+  to?: string[];
+  /**
+   * @maxItems 50
+   */
+  cc?: string[];
+  subject?: string;
+  /**
+   * To reply there. Recipients and subject then have defaults.
+   */
+  thread?: string | null;
+  /**
+   * File ids.
+   *
+   * @maxItems 20
+   */
+  attachments?: string[];
+}
+export interface Written {
+  mail: string;
+  thread: string;
+  /**
+   * A `draft` waits for the mailbox's owner.
+   */
+  state: "received" | "draft" | "queued" | "sending" | "sent" | "failed" | "replaced" | "discarded";
+  waits_because:
+    ("autonomy" | "owner_spoke" | "robot" | "too_many" | "no_recipient" | "too_large" | "saved") | null;
+}
+export interface WriteMail {
+  text: string;
+  /**
+   * @maxItems 50
+   */
+  to?: string[];
+  /**
+   * @maxItems 50
+   */
+  cc?: string[];
+  subject?: string;
+  /**
+   * To reply there. Recipients and subject then have defaults.
+   */
+  thread?: string | null;
+  /**
+   * File ids.
+   *
+   * @maxItems 20
+   */
+  attachments?: string[];
+  agent: string;
+  /**
+   * False keeps it as a draft.
+   */
+  send?: boolean;
+}
+export interface Mailboxes {
+  mailboxes: MailboxView[];
+}
+export interface MailboxView {
+  agent: string;
+  /**
+   * Where the SMTP listener and the webhook take its mail.
+   */
+  address: string;
+  /**
+   * Of the existing mail account that it works from, if it has one.
+   */
+  account_address: string | null;
+  enabled: boolean;
+  /**
+   * Addresses, and domains as `@example.com`, whose authenticated mail is trusted.
+   */
+  listed_senders: string[];
+  /**
+   * How many mails of one sender wake the agent in 24 hours.
+   */
+  per_sender: number;
+  /**
+   * How many mails wake the agent in 24 hours, and how many it sends unapproved.
+   */
+  per_day: number;
+  /**
+   * Null means that nothing can be sent yet.
+   */
+  way_out: ("account" | "smtp" | "resend") | null;
+  /**
+   * Threads with mail that you have not read.
+   */
+  unread: number;
+  drafts: number;
+  failed: number;
+  /**
+   * Mails that woke the agent in the last 24 hours.
+   */
+  woken_today: number;
+}
+export interface UpdateMailbox {
+  agent: string;
+  /**
+   * When off, it takes no mail and sends none. What it holds stays.
+   */
+  enabled?: boolean | null;
+  /**
+   * The whole list. Their authenticated mail can use the agent's tools, as you can.
+   */
+  listed_senders?: string[] | null;
+  per_sender?: number | null;
+  per_day?: number | null;
 }
 export interface SetMcpServer {
   agent: string;
