@@ -60,6 +60,7 @@ HARMLESS = {
     "ticket": "absent",
     "subagent": "absent",
     "skill": "absent",
+    "feed": "absent",
 }
 
 

@@ -9,6 +9,7 @@ from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp
 
+from crewroom.calendar.ics import feeds
 from crewroom.kernel.calls import Node
 from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.refusals import Refusal, Unavailable
@@ -35,6 +36,7 @@ def create_app(node: Node, mcp: McpDoor) -> ASGIApp:
     app = Starlette(
         routes=[
             Route("/api/v1/files/{file}", routes.download),
+            Route(f"{feeds.PATH}/{{secret}}.ics", routes.calendar_feed),
             Route(f"{SKILLS_PATH}/{{skill}}", routes.download_skill),
             Route("/api/v1/{service}/{verb}", routes.call, methods=["POST"]),
             Route("/api/v1/files", routes.upload, methods=["POST"]),

@@ -102,6 +102,8 @@ _MODULES = {
         "subagents.briefing",
     ],
     "calendar": [
+        "ics.verbs",
+        "ics.feeds",
         "verbs",
         "listing",
         "runs",

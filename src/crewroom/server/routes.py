@@ -13,6 +13,7 @@ from starlette.responses import FileResponse, Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from crewroom.agents import conversations
+from crewroom.calendar.ics import feeds
 from crewroom.chat import attachments
 from crewroom.kernel import dispatch, files
 from crewroom.kernel.calls import Guest
@@ -107,6 +108,11 @@ async def download_skill(request: Request) -> Response:
         media_type="application/zip",
         headers={"content-disposition": f"attachment; filename*=utf-8''{quote(skill.name)}.zip"},
     )
+
+
+async def calendar_feed(request: Request) -> Response:
+    text = await feeds.text_of(callers.node_of(request), storable(request.path_params["secret"]))
+    return Response(text, media_type="text/calendar", headers={"cache-control": "private, no-cache"})
 
 
 class _ClosingStream(StreamingResponse):

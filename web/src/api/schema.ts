@@ -156,9 +156,21 @@ export interface Api {
       input: WhichOccurrences;
       output: Done;
     };
+    calendar_export: {
+      input: Export;
+      output: Exported;
+    };
+    calendar_feeds: {
+      input: Nothing;
+      output: Feeds;
+    };
     calendar_get: {
       input: WhichEvent;
       output: CalendarEvent;
+    };
+    calendar_import: {
+      input: Import;
+      output: Imported;
     };
     calendar_list: {
       input: ListOccurrences;
@@ -175,6 +187,14 @@ export interface Api {
     calendar_runs: {
       input: ListRuns;
       output: Runs;
+    };
+    calendar_subscribe: {
+      input: Subscribe;
+      output: Feed;
+    };
+    calendar_unsubscribe: {
+      input: WhichFeed;
+      output: Done;
     };
     calendar_update: {
       input: UpdateEvent;
@@ -2561,8 +2581,66 @@ export interface WhichOccurrences {
    */
   version?: number | null;
 }
+export interface Export {
+  /**
+   * Only the events that this member organizes or attends.
+   */
+  member?: string | null;
+}
+export interface Exported {
+  text: string;
+}
+export interface Feeds {
+  feeds: Feed[];
+}
+export interface Feed {
+  id: string;
+  /**
+   * Whoever has it can read these events.
+   */
+  url: string;
+  mine: boolean;
+  created_at: string;
+  fetched_at: string | null;
+}
 export interface WhichEvent {
   event: string;
+}
+export interface Import {
+  /**
+   * An uploaded .ics file.
+   */
+  file?: string | null;
+  /**
+   * Or its text.
+   */
+  text?: string | null;
+  /**
+   * For times that name no zone, if the file names none either.
+   */
+  timezone?: string;
+  /**
+   * When false, the workspace sees the events that the file does not mark as private.
+   */
+  private?: boolean;
+}
+export interface Imported {
+  created: number;
+  updated: number;
+  unchanged: number;
+  /**
+   * The first 100.
+   */
+  skipped: Skipped[];
+  skipped_count: number;
+}
+export interface Skipped {
+  title: string;
+  /**
+   * Such as `cancelled`, `not_an_event`, `unknown_zone`, `bad_event`, `bad_rule` or `too_frequent`.
+   */
+  code: string;
+  reason: string;
 }
 export interface ListOccurrences {
   from: string;
@@ -2671,6 +2749,15 @@ export interface Runs {
    */
   runs: Run[];
   more: boolean;
+}
+export interface Subscribe {
+  /**
+   * Only the events that you organize or attend. When false, all that you may see.
+   */
+  mine?: boolean;
+}
+export interface WhichFeed {
+  feed: string;
 }
 export interface UpdateEvent {
   event: string;
