@@ -61,9 +61,9 @@ async def set_state(change: Change, bot: StoredBot, state: BotState, error: str 
     """Ignored once the bot has other credentials."""
     if await change.db.fetchval(
         """
-        UPDATE bots SET state = $3, error = coalesce($4, error),
-            error_at = CASE WHEN $4 IS NULL THEN error_at ELSE now() END
-        WHERE (id, sealed) = ($1, $2) AND (state <> $3 OR $4 IS NOT NULL) RETURNING true
+        UPDATE bots SET state = $3, error = coalesce($4::text, error),
+            error_at = CASE WHEN $4::text IS NULL THEN error_at ELSE now() END
+        WHERE (id, sealed) = ($1, $2) AND (state <> $3 OR $4::text IS NOT NULL) RETURNING true
         """,
         *(bot.id, bot.sealed, state, error and storable(shortened(error, 500))),
     ):

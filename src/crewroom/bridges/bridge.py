@@ -93,7 +93,7 @@ class Progress:
     """For a platform on which a message can only grow."""
 
     lines: tuple[str, ...]
-    """Plain text: the agent, each step that has ended, and at last the outcome. Later ones only add."""
+    """Plain text: the agent, each tool as it begins and ends, and the outcome. Later ones only add."""
     done: bool
 
 

@@ -12,7 +12,12 @@ from crewroom.kernel.calls import Change
 from crewroom.wire.text import shortened, storable
 
 Stuck = Literal["waits", "undelivered"]
-KEPT = "interval '7 days'"
+_KEPT = "interval '7 days'"
+# One that is still being tried is shown too, once it is more than a hiccup.
+_SHOWN_AFTER = 3
+_STUCK = (
+    f"(item.state IN ('waits', 'undelivered') OR (failures >= {_SHOWN_AFTER} AND item.kind <> 'progress'))"
+)
 
 
 @dataclass(frozen=True)
@@ -21,14 +26,16 @@ class Item:
     kind: Kind
     subject: str | None
     agent: str | None
+    room: str | None
     text: str
     file: str | None
     buttons: list[dict[str, str]]
     number: int | None
     version: int
     sent: list[str]
-    sent_at: datetime | None
     failures: int
+    reason: str | None
+    created_at: datetime
 
 
 _COLUMNS = ", ".join(each.name for each in fields(Item))
@@ -65,15 +72,15 @@ async def has(change: Change, link: Link, subject: str) -> bool:
     return bool(await change.db.fetchval(found, link.id, subject))
 
 
-async def refresh(change: Change, link: Link, subject: str, *, at_once: bool) -> None:
+async def refresh(change: Change, link: Link, subject: str) -> None:
     """What it shows has changed."""
     if await change.db.fetchval(
         """
         UPDATE bot_outbox SET version = version + 1, state = 'due',
-            due_at = CASE WHEN $3 AND failures = 0 THEN now() ELSE due_at END
+            due_at = CASE WHEN failures = 0 THEN now() ELSE due_at END
         WHERE (link, subject) = ($1, $2) RETURNING true
         """,
-        *(link.id, subject, at_once),
+        *(link.id, subject),
     ):
         await change.emit(BOT_STIRRED, BotStirred(bot=link.bot))
 
@@ -114,23 +121,30 @@ async def note_part(change: Change, item: Item, sent: str, began: datetime) -> N
     )
 
 
-async def finish(change: Change, item: Item, *, again: bool = False, in_seconds: float = 0) -> None:
+async def finish(
+    change: Change, link: Link, item: Item, *, again_in: float | None = None, text: str | None = None
+) -> None:
     await change.db.execute(
         """
-        UPDATE bot_outbox SET failures = 0, reason = NULL, due_at = now() + make_interval(secs => $4),
-            state = CASE WHEN version = $2 AND NOT $3 THEN 'sent' ELSE 'due' END
+        UPDATE bot_outbox SET failures = 0, reason = NULL, text = coalesce($4, text),
+            due_at = now() + interval '1 s' * CASE WHEN version = $2 THEN coalesce($3::float, 0) ELSE 0 END,
+            state = CASE WHEN version = $2 AND $3::float IS NULL THEN 'sent' ELSE 'due' END
         WHERE place = $1
         """,
-        *(item.place, item.version, again, in_seconds),
+        *(item.place, item.version, again_in, text),
     )
+    if item.reason:
+        await bots.announce(change, link.member)
 
 
-async def put_off(change: Change, item: Item, seconds: float) -> None:
+async def put_off(change: Change, link: Link, item: Item, seconds: float, reason: str) -> None:
     await change.db.execute(
-        "UPDATE bot_outbox SET failures = failures + 1, due_at = now() + make_interval(secs => $2)"
-        " WHERE place = $1",
-        *(item.place, seconds),
+        "UPDATE bot_outbox SET failures = failures + 1, due_at = now() + make_interval(secs => $2),"
+        " reason = $3 WHERE place = $1",
+        *(item.place, seconds, storable(shortened(reason, 500))),
     )
+    if item.failures + 1 == _SHOWN_AFTER:
+        await bots.announce(change, link.member)
 
 
 async def give_up(change: Change, link: Link, item: Item, state: Stuck, reason: str) -> None:
@@ -148,8 +162,8 @@ async def give_up(change: Change, link: Link, item: Item, state: Stuck, reason: 
 
 async def try_again(change: Change, link: Link, *states: Stuck) -> None:
     if await change.db.fetchval(
-        "UPDATE bot_outbox SET state = 'due', due_at = now() WHERE link = $1 AND state = ANY ($2)"
-        " RETURNING true",
+        "UPDATE bot_outbox SET state = 'due', due_at = now()"
+        f" WHERE link = $1 AND (state = ANY ($2) OR failures >= {_SHOWN_AFTER}) RETURNING true",
         *(link.id, states),
     ):
         await change.emit(BOT_STIRRED, BotStirred(bot=link.bot))
@@ -157,15 +171,14 @@ async def try_again(change: Change, link: Link, *states: Stuck) -> None:
 
 
 async def discard(change: Change, link: Link) -> None:
-    await change.db.execute(
-        "DELETE FROM bot_outbox WHERE link = $1 AND state IN ('waits', 'undelivered')", link.id
-    )
+    await change.db.execute(f"DELETE FROM bot_outbox item WHERE link = $1 AND {_STUCK}", link.id)
+    await change.emit(BOT_STIRRED, BotStirred(bot=link.bot))
     await bots.announce(change, link.member)
 
 
 async def tidy(change: Change, link: Link) -> None:
     await change.db.execute(
-        f"DELETE FROM bot_outbox WHERE link = $1 AND state = 'sent' AND due_at < now() - {KEPT}"
+        f"DELETE FROM bot_outbox WHERE link = $1 AND state = 'sent' AND due_at < now() - {_KEPT}"
         " AND NOT EXISTS (SELECT FROM approvals WHERE id = subject AND state = 'pending')",
         link.id,
     )
@@ -173,13 +186,13 @@ async def tidy(change: Change, link: Link) -> None:
 
 async def undelivered(change: Change, link: str) -> list[Undelivered]:
     rows = await change.db.fetch(
-        """
-        SELECT item.kind, item.room, messages.id AS message, reason, item.state = 'waits' AS waits,
+        f"""
+        SELECT item.kind, item.room, messages.id AS message, reason, item.state <> 'undelivered' AS waits,
             left(coalesce(files.name, messages.text, approvals.title, item.text), 200) AS text,
             item.created_at
         FROM bot_outbox item LEFT JOIN messages ON messages.id = subject LEFT JOIN files ON files.id = file
             LEFT JOIN approvals ON approvals.id = subject
-        WHERE link = $1 AND item.state IN ('waits', 'undelivered') ORDER BY place DESC LIMIT 50
+        WHERE link = $1 AND {_STUCK} ORDER BY place DESC LIMIT 50
         """,
         link,
     )

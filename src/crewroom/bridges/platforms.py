@@ -1,7 +1,9 @@
 """The platforms. One is imported only when a bot uses it."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from pkgutil import resolve_name
 from typing import Literal
 
@@ -13,6 +15,7 @@ from crewroom.kernel.settings import Settings
 Platform = Literal["telegram", "qq"]
 
 _BRIDGES: dict[Platform, str] = {"telegram": "telegram:Telegram", "qq": "qq:QQ"}
+_trust = cache(httpx2.create_ssl_context)
 
 
 def bridge_of(platform: Platform) -> type[Bridge]:
@@ -24,5 +27,8 @@ def bridge_of(platform: Platform) -> type[Bridge]:
 async def opened(
     settings: Settings, platform: Platform, credentials: dict[str, str]
 ) -> AsyncIterator[Bridge]:
-    async with httpx2.AsyncClient(timeout=30) as http:
+    trust = await asyncio.to_thread(_trust)
+    # A proxy cannot reach this machine's loopback.
+    direct = dict.fromkeys(("all://127.0.0.1", "all://localhost"))
+    async with httpx2.AsyncClient(timeout=30, verify=trust, mounts=direct) as http:
         yield bridge_of(platform)(settings, http, credentials)

@@ -22,7 +22,7 @@ class Undelivered(Output):
     """Its beginning, or the file's name."""
     reason: str
     waits: bool
-    """It is sent when you next write to the bot."""
+    """It is tried again, at the latest when you next write to the bot."""
     created_at: datetime
 
 

@@ -197,7 +197,7 @@ async def _my_link(call: Call, args: WhichBot) -> Link:
     bot = await bots.for_member(call, args.bot)
     if link := await links.held(call, "(bot, member) = ($1, $2)", bot.id, call.caller.handle):
         return link
-    raise Conflict("not_linked", "You are not linked to this bot. Get a code, and send it to the bot.")
+    raise Conflict("bot_not_linked", "You are not linked to this bot. Get a code, and send it to the bot.")
 
 
 async def _shown(call: Call, bot_id: str) -> Bot:

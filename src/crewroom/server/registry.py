@@ -117,7 +117,7 @@ _MODULES = {
         "drafts",
         "inbox_items",
     ],
-    "bridges": ["verbs"],
+    "bridges": ["verbs", "running"],
     "notifications": [],
 }
 
