@@ -16,6 +16,11 @@ def test_what_only_looks_like_markup_is_escaped():
     ]
 
 
+def test_what_the_parser_would_drop_is_sent_as_it_was_written():
+    for markdown in ("> " * 30 + "deep\n\nafter", "[key]: value"):
+        assert shown(markdown) == [markdown]
+
+
 def test_each_kind_of_markdown_has_its_place():
     markdown = (
         "# Plan `v2`\n\n1. **one** [site](https://example.com/?a=1&b=2)\n2. two\n   - ~~deep~~\n\n"
@@ -60,7 +65,6 @@ MARKUP = [
 @given(st.lists(st.sampled_from([*MARKUP, None, None, None]), max_size=60), st.sampled_from([1, 1, 8]))
 def test_any_markdown_becomes_valid_parts_that_keep_every_word_in_order(pieces, times):
     pieces = [*pieces * times, None]
-    # What follows a fence's opening, or a table's last column, is not shown in the app either.
     marks = [f"w{place}w" for place, piece in enumerate(pieces) if piece is None]
     markdown = "".join(piece or f"\n\nw{place}w" for place, piece in enumerate(pieces))
 

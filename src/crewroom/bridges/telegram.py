@@ -260,9 +260,9 @@ def _text(message: Json) -> str:
         return f"📍 {place['latitude']}, {place['longitude']}"
     if "sticker" in message:
         return str(message["sticker"].get("emoji", ""))
-    units = message.get("text", message.get("caption", "")).encode("utf-16-le", "replace")
+    units = (message.get("text") or message.get("caption", "")).encode("utf-16-le", "replace")
     pieces, done = list[bytes](), 0
-    for entity in message.get("entities", message.get("caption_entities", [])):
+    for entity in message.get("entities") or message.get("caption_entities", []):
         start, end = entity["offset"] * 2, (entity["offset"] + entity["length"]) * 2
         around = {
             "code": ("`", "`"),

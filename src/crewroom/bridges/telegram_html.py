@@ -16,8 +16,9 @@ LONGEST = 4_096
 _MOST_ENTITIES = 100
 _MOST_BYTES = 30_000
 _WIDEST_COLUMN = 24
+_DEEPEST = 20
 
-_PARSER = MarkdownIt("js-default").disable("autolink")
+_PARSER = MarkdownIt("js-default", {"maxNesting": _DEEPEST}).disable("autolink")
 _STYLES = {"strong": "b", "em": "i", "s": "s"}
 _QUOTE = "blockquote"
 _WEB_ADDRESS = re.compile(r"https?://[\w-]+(\.[\w-]+)+([:/?#]\S{0,2000})?", re.ASCII)
@@ -34,8 +35,10 @@ class _Run(NamedTuple):
 
 
 def split(markdown: str) -> list[str]:
-    runs = list(_blocks(_PARSER.parse(markdown)))
-    if not any(run.text.strip() for run in runs):
+    tokens = _PARSER.parse(markdown)
+    runs = list(_blocks(tokens))
+    # The parser drops what is nested too deeply, and a text that only defines links.
+    if any(token.level >= _DEEPEST - 1 for token in tokens) or not any(run.text.strip() for run in runs):
         runs = [_Run(markdown)]
     parts = [_Part()]
     for line in _lines(runs):

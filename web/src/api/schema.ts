@@ -2363,7 +2363,7 @@ export interface Undelivered {
   text: string;
   reason: string;
   /**
-   * It is sent when you next write to the bot.
+   * It is tried again, at the latest when you next write to the bot.
    */
   waits: boolean;
   created_at: string;
