@@ -5,7 +5,7 @@ import httpx2
 import pytest
 
 from tests.support.crew import eventually
-from tests.support.model_server import fails, runs, says
+from tests.support.model_server import calls, fails, runs, says
 from tests.support.telegram import MB, TOKEN, crew_with_telegram
 from tests.support.up import PLAIN_HTTP
 
@@ -295,7 +295,6 @@ async def test_a_person_talks_to_any_agent_in_either_language(crew, telegram):
 async def test_a_failure_and_a_pause_are_said_with_their_remedies(crew, telegram):
     maya, phone = await crew.person("maya"), telegram.phone(11)
     await crew.agent(maya, "scout", [fails(401), says("Back."), says("[pass]")])
-    await maya.call("budget_default", turns=1)
     await phone.links(maya, await add_bot(maya))
 
     phone.writes("Hello")
@@ -304,6 +303,13 @@ async def test_a_failure_and_a_pause_are_said_with_their_remedies(crew, telegram
     await phone.reads("Back.")
     phone.writes("Thanks")
     await phone.reads("nothing to add")
+
+    await maya.call("budget_default", tokens=1)
+    crew.model.script("scout", [calls("room_list"), says("Went on.")])
+    phone.writes("Look around")
+    paused = await phone.reads("used all its tokens")
+    await phone.presses(paused, paused.buttons["Continue"])
+    await phone.reads("Went on.")
 
     other = await crew.external(maya, "other")
     await maya.call("agent_update", agent="scout", paused=True)

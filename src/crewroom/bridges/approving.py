@@ -37,7 +37,7 @@ async def shown(change: Change, link: Link, item: Item) -> tuple[str, tuple[Butt
     if asked.state != "pending":
         return "\n\n".join([*parts, words.literal(_outcome(language, asked))]), ()
     if len(what) > _MOST_DETAIL:
-        parts.append(words.say(language, "shortened", url=f"{change.node.settings.url}/inbox"))
+        parts.append(words.say(language, "shortened", url=f"{change.node.settings.url}/needs-me"))
     if not has_buttons:
         return "\n\n".join([*parts, words.say(language, "type_it", number=item.number)]), ()
     if asked.kind:
