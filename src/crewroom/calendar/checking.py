@@ -54,6 +54,8 @@ def checked(entry: AnyEntry) -> tuple[AnyEntry, datetime | None]:
             f"A series has at most {MOST_EXCEPTIONS:,} changed occurrences. Start a new one from here.",
         )
     entry = entry.model_copy(deep=True)
+    entry.exdates = [key for key in entry.exdates if START_OF_TIME <= key <= END_OF_TIME]
+    entry.overrides = [each for each in entry.overrides if START_OF_TIME <= each.occurrence <= END_OF_TIME]
     entry.start, entry.end = spanned(entry.start, entry.end, all_day=entry.all_day)
     for each in entry.overrides:
         each.start, each.end = spanned(each.start, each.end, all_day=entry.all_day)

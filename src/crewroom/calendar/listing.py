@@ -22,6 +22,7 @@ from crewroom.work import tasks
 MOST = 10_000
 MOST_OF_ONE_EVENT = 2_000
 MOST_IN_A_TURN = 100
+_NAMES_FOR_EACH = 20
 _STEPS = 1_000_000
 # Of an event, with a handle or null as $3.
 OF_A_MEMBER = """(
@@ -65,9 +66,14 @@ def _expand(
         yield from ((slot.start, event, series, slot) for slot in islice(slots, MOST_OF_ONE_EVENT))
         cut_short.extend(islice(slots, 1))
 
-    merged = [*islice(heapq.merge(*map(of, events), key=lambda each: each[0]), most + 1)]
-    found = [_shown(event, series, slot, rights) for _, event, series, slot in merged[:most]]
-    return found, bool(cut_short) or len(merged) > most
+    found: list[Occurrence] = []
+    names = 0
+    for _, event, series, slot in heapq.merge(*map(of, events), key=lambda each: each[0]):
+        if len(found) == most or names > most * _NAMES_FOR_EACH:
+            return found, True
+        found.append(_shown(event, series, slot, rights))
+        names += len(event.attendees)
+    return found, bool(cut_short)
 
 
 def _shown(event: Stored, series: Series, slot: Slot, rights: Rights) -> Occurrence:

@@ -63,7 +63,9 @@ async def start(change: Change, event: Stored, occasion: Occasion) -> str:
 
 async def _obstacle(change: Change, event: Stored, room: Room, occasion: Occasion) -> str | None:
     if occasion.follows and await change.db.fetchval(
-        "SELECT stopped_at > $2 FROM requests WHERE id = $1", occasion.follows, event.updated_at
+        "SELECT stopped_at IS NOT NULL FROM requests WHERE id = $1"
+        " AND NOT EXISTS (SELECT FROM turns WHERE request = $1 AND started_at > stopped_at)",
+        occasion.follows,
     ):
         return "stopped"
     for handle in {occasion.asker, occasion.author} - {*event.agents}:

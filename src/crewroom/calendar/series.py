@@ -42,7 +42,9 @@ class Series:
         self._effort = effort or Effort(STEPS)
         self._exdates = frozenset(entry.exdates)
         self._rdates = sorted(entry.rdates)
-        self._length = max(self.instant(entry.end) - self.instant(entry.start), timedelta())
+        exact = self.instant(entry.end) - self.instant(entry.start)
+        is_skipped = self.wall(self.instant(entry.start)) != entry.start
+        self._length = entry.end - entry.start if is_skipped else exact
 
     @property
     def repeats(self) -> bool:
