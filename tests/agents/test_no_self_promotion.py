@@ -53,6 +53,7 @@ async def test_an_agent_is_refused_every_way_up_that_its_owner_has(crew, token):
         ("project_create", {"name": "mine", "path": str(crew.folder), "branch": "main", "check": "true"}),
         ("project_update", {"project": "any", "check": "true", "accept": "reviewer"}),
         ("room_project", {"room": dm, "project": "any"}),
+        ("calendar_confirm", {"event": "any", "version": 1}),
         ("plan_approve", {"plan": "any"}),
         ("dispatch_retry", {"task": "T-1"}),
         ("configuration_apply", {}),

@@ -8,6 +8,7 @@ import pytest
 from crewroom.kernel.calls import Guest
 from crewroom.server.registry import VERBS
 from tests.support.board import deliver
+from tests.support.calendar import create
 from tests.support.model_server import runs
 
 SECRET = "zanzibar"
@@ -60,6 +61,10 @@ HARMLESS = {
     "ticket": "absent",
     "subagent": "absent",
     "skill": "absent",
+    "start": "2037-01-05T09:00",
+    "timezone": "UTC",
+    "from": "2037-01-01T00:00Z",
+    "response": "accepted",
     "feed": "absent",
 }
 
@@ -84,7 +89,11 @@ async def furnish(crew, insider):
     note = await insider.call("note_write", agent="scout", room=room, text=SECRET)
     await insider.call("document_write", name=SECRET, text=SECRET, base_version=0, room=room)
     stale = await insider.refused("document_write", name=SECRET, text=SECRET * 2, base_version=0, room=room)
+    event = await create(
+        insider, "2037-01-05T09:00", SECRET, instruction=SECRET, attendees=["scout"], room=room
+    )
     return {
+        "event": event["id"],
         "document": stale.data["document"],
         "conflict": stale.data["conflict"],
         "note": note["id"],
@@ -121,6 +130,8 @@ async def snapshot(insider, targets):
         "memory_get": {"memory": targets["memory"]},
         "note_list": {"agent": "scout"},
         "document_conflict": {"conflict": targets["conflict"]},
+        "calendar_get": {"event": targets["event"]},
+        "calendar_runs": {"event": targets["event"]},
         "rule_list": {},
         "token_list": {},
         "connection_list": {},
@@ -134,8 +145,10 @@ async def snapshot(insider, targets):
 
 def probes(verb, targets, own):
     """Arguments that point at nothing foreign, and then at each foreign thing in turn with its decoy."""
-    fields = verb.input.model_fields
+    fields = {field.alias or name: field for name, field in verb.input.model_fields.items()}
     values = HARMLESS | own | ({"engine": None} if verb.name == "triage_set" else {})
+    if verb.name.startswith("calendar_"):
+        values |= {"to": "2038-01-01T00:00Z"}
     base = {name: values[name] for name in fields if fields[name].is_required() and name not in targets}
     required = {
         name: own.get(name, targets[name])
