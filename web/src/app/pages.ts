@@ -1,5 +1,6 @@
 import { createRoute, lazyRouteComponent, redirect } from "@tanstack/react-router";
 import { readBoardAddress } from "@/features/board/address";
+import { readCalendarAddress } from "@/features/calendar/address";
 import { readDocumentAddress } from "@/features/documents/address";
 import { readMemoryAddress } from "@/features/memory/address";
 import { readTaskAddress } from "@/features/task/address";
@@ -64,6 +65,12 @@ export const shellPages = [
     path: "/board",
     validateSearch: readBoardAddress,
     component: lazyRouteComponent(() => import("@/features/board"), "BoardPage"),
+  }),
+  createRoute({
+    ...shell,
+    path: "/calendar",
+    validateSearch: readCalendarAddress,
+    component: lazyRouteComponent(() => import("@/features/calendar/CalendarPage"), "CalendarPage"),
   }),
   createRoute({
     ...shell,

@@ -2,6 +2,7 @@ import { Link, type LinkOptions, useNavigate } from "@tanstack/react-router";
 import clsx from "clsx";
 import { type MouseEvent, useState } from "react";
 import type { InboxAction, InboxItem } from "@/api";
+import { calendarPlaceOf } from "@/features/calendar/inbox";
 import { toDocument } from "@/features/documents/address";
 import { EditFirst } from "@/features/memory/InboxProposal";
 import { memberNamed, myHandle } from "@/features/roster";
@@ -19,6 +20,7 @@ const hasDiff = ({ kind, code, values }: InboxItem) =>
 function placeOf(item: InboxItem): LinkOptions | undefined {
   const { kind, values, member, room, thread, seq } = item;
   if (kind === "memory" && !room) return { to: "/memory", search: { entry: values.memory } };
+  if (values.event) return calendarPlaceOf(item);
   if (kind === "plan") return { to: "/plans/$plan", params: { plan: values.plan ?? "" } };
   if (kind === "document_conflict")
     return toDocument(values.document ?? "", { view: "conflicts", conflict: values.conflict });

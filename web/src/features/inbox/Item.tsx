@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Check, CircleAlert, Gauge, GitBranch, Inbox, Moon, OctagonAlert } from "lucide-react";
+import { Bell, Check, CircleAlert, Gauge, GitBranch, Inbox, Moon, OctagonAlert } from "lucide-react";
 import { Suspense, useLayoutEffect, useRef } from "react";
 import type { InboxItem } from "@/api";
 import { RefusedChange, WrittenIn } from "@/features/documents";
@@ -25,6 +25,8 @@ const FACES: Record<string, typeof Inbox> = {
   push_failed: GitBranch,
   asleep: Moon,
   cap: Gauge,
+  reminder: Bell,
+  agenda_failed: CircleAlert,
   failed: CircleAlert,
 };
 

@@ -1,4 +1,5 @@
 import type { InboxAction, InboxItem, Triage } from "@/api";
+import { calendarLabelOf, calendarReasonOf, calendarTitleOf } from "@/features/calendar/inbox";
 import { BUILT_IN } from "@/features/computers";
 import { memberNamed, myHandle } from "@/features/roster";
 import { reasonInWords, triageInWords, wishInWords } from "@/features/turns";
@@ -38,12 +39,13 @@ function amounts({ tokens, cost }: Record<string, unknown>): string {
   return formatList(parts.filter((part) => typeof part === "string"));
 }
 
-export function labelOf({ name, verb, args }: InboxAction): string {
+export function labelOf(action: InboxAction): string {
+  const { name, verb, args } = action;
   if (name === "accept" && args.without_change) return t("closeUnchanged");
   if (name === "accept" && verb === "memory_accept") return t("acceptEntry");
   if (name === "cancel") return t("cancelTask");
   if (name === "raise") return t("raise", { amount: amounts(args) });
-  return isKnown(name) && name !== "raise" ? t(name) : name;
+  return isKnown(name) && name !== "raise" ? t(name) : (calendarLabelOf(action) ?? name);
 }
 
 /** A kind that is not known here is shown in the server's own words. */
@@ -71,13 +73,14 @@ export function titleOf(item: InboxItem): string {
     case "asleep":
       return values.computer === BUILT_IN ? t("builtInAsleep") : t("asleep", { name: values.name ?? "" });
     default:
-      return workTitleOf(item) ?? title;
+      return workTitleOf(item) ?? calendarTitleOf(item) ?? title;
   }
 }
 
 export function reasonOf(item: InboxItem): string {
   const { kind, member, code, reason, values } = item;
   if (workTitleOf(item)) return workReasonOf(item);
+  if (calendarTitleOf(item)) return calendarReasonOf(item);
   if (kind === "failed" && !member) return triageInWords({ state: "failed", code, reason } as Triage);
   if (kind === "cap")
     return t("capHint", { amount: amounts(values), when: formatDateTime(values.until ?? "") });
@@ -90,7 +93,7 @@ export function reasonOf(item: InboxItem): string {
 
 /** Whether what a member wrote is the point of the item, and so is shown whole. */
 export const isSaid = ({ kind }: InboxItem) =>
-  ["question", "task_question", "task_mention", "delivery"].includes(kind);
+  ["question", "task_question", "task_mention", "delivery", "agenda_confirm"].includes(kind);
 
 /** For an item that stands for several requests. */
 export function waitingIn({ values: { count } }: InboxItem): string | undefined {

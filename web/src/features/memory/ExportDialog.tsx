@@ -1,9 +1,9 @@
 import { Download } from "lucide-react";
 import { useAction } from "@/api";
+import { download } from "@/lib/download";
 import { submitting, useForm } from "@/lib/form";
 import { Button, Dialog, DialogActions, RefusalNotice, Switch, toast } from "@/ui";
 import { ScopeField } from "./fields";
-import { download } from "./files";
 import { useScopeNames } from "./parts";
 import { GLOBAL, PRIVATE } from "./rules";
 import { t } from "./transferStrings";
@@ -13,7 +13,11 @@ export function ExportDialog({ scope: first, onClose }: { scope: string; onClose
   const { values, set } = useForm({ scope: first, with_retired: false });
   const exporting = useAction("memory_export", {
     onSuccess({ markdown, entries }, { scope }) {
-      download(`memory-${scope === GLOBAL || scope === PRIVATE ? scope : nameOf(scope)}.md`, markdown);
+      download(
+        `memory-${scope === GLOBAL || scope === PRIVATE ? scope : nameOf(scope)}.md`,
+        markdown,
+        "text/markdown",
+      );
       toast(t("exported", { count: entries }));
       onClose();
     },

@@ -9,9 +9,3 @@ export function decoded(bytes: Uint8Array): string | null {
     return null;
   }
 }
-
-export function download(name: string, markdown: string) {
-  const href = URL.createObjectURL(new Blob([markdown], { type: "text/markdown" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}

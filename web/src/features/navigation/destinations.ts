@@ -1,6 +1,7 @@
 import {
   Bot,
   Brain,
+  CalendarDays,
   ChartColumn,
   FileText,
   FolderGit2,
@@ -13,6 +14,7 @@ import {
 export const DESTINATIONS = [
   { to: "/needs-me", name: "needsMe", icon: Inbox },
   { to: "/board", name: "board", icon: SquareKanban },
+  { to: "/calendar", name: "calendar", icon: CalendarDays },
   { to: "/projects", name: "projects", icon: FolderGit2 },
   { to: "/memory", name: "memory", icon: Brain },
   { to: "/documents", name: "documents", icon: FileText },
