@@ -66,6 +66,20 @@ def install_document_readers(*, full: bool) -> None:
     succeeds("apt-get", "install", "--yes", "--no-install-recommends", *missing)
 
 
+def install_dovecot() -> None:
+    if shutil.which("dovecot", path=f"{os.environ['PATH']}:/usr/sbin"):
+        return
+    if not (is_root() and shutil.which("apt-get")):
+        announce("The tests of IMAP need Dovecot 2.3: sudo apt install dovecot-imapd")
+        return
+    announce("Installing Dovecot with apt…")
+    os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+    succeeds("apt-get", "update")
+    succeeds("apt-get", "install", "--yes", "--no-install-recommends", "dovecot-imapd")
+    # Debian starts it as a service. The tests run their own, on loopback.
+    succeeds("systemctl", "disable", "--now", "dovecot.service", "dovecot.socket")
+
+
 def failed_checks(*, full: bool) -> list[str]:
     environment = with_node()
     environment["PATH"] = f"{VENV / 'bin'}{os.pathsep}{environment['PATH']}"
@@ -83,6 +97,7 @@ def failed_checks(*, full: bool) -> list[str]:
         with one_at_a_time():
             install_packages(CHECKOUT / "tests/engines")
             install_chromium()
+            install_dovecot()
             install_document_readers(full=full)
         for check in checks:
             results.append(done := check.result())

@@ -14,6 +14,7 @@ from websockets.asyncio.client import connect
 from crewroom.agents import computers
 from crewroom.cli import programs
 from crewroom.kernel.settings import Settings
+from crewroom.mail.incoming.smtp_port import SmtpPort, tls_of
 from crewroom.server.serve import serving
 from tests.support.model_server import ScriptedModel
 from tests.support.up import PLAIN_HTTP
@@ -191,8 +192,8 @@ class Crew:
                 await crew.stop_server()
         assert not errors.seen, "The server logged an exception:\n" + errors.seen[0]
 
-    async def start_server(self, **settings):
-        """On the same port as before, if it has run."""
+    async def start_server(self, smtp=False, **settings):
+        """On the same port as before, if it has run. With `smtp`, it takes in mail on `smtp_port`."""
         listener = socket.create_server(("127.0.0.1", self.port))
         self.port = listener.getsockname()[1]
         self.url = f"http://127.0.0.1:{self.port}"
@@ -201,7 +202,11 @@ class Crew:
             home=self.home, database_url=self.database_url, secret_key=SECRET_KEY, port=self.port, **settings
         )
         self._server = AsyncExitStack()
-        self.node = await self._server.enter_async_context(serving(self.settings, listener))
+        for_mail = None
+        if smtp:
+            for_mail = SmtpPort(socket.create_server(("127.0.0.1", 0)), tls_of(self.settings))
+            self.smtp_port = for_mail.listener.getsockname()[1]
+        self.node = await self._server.enter_async_context(serving(self.settings, listener, for_mail))
 
     async def stop_server(self):
         await self._server.aclose()

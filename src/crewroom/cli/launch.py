@@ -9,7 +9,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from crewroom.cli.terminal import Problem
 from crewroom.kernel.sign_in_settings import SignInProvider, WrongSetting, providers_in
 
-_FLAGS = {"port", "host", "public_url", "no_browser"}
+_FLAGS = {"port", "smtp_port", "host", "public_url", "no_browser"}
 
 AnySettings = TypeVar("AnySettings", bound=BaseSettings)
 

@@ -91,6 +91,7 @@ def _parser() -> Parser:
     up.epilog = "Each flag is also a variable: --public-url is CREWROOM_PUBLIC_URL."
     _add_home(up)
     up.add_argument("--port", metavar="N", help="default: 7420")
+    up.add_argument("--smtp-port", metavar="N", help="take in mail for agents on this port (default: none)")
     up.add_argument("--host", metavar="ADDRESS", help="the address to listen on (default: 127.0.0.1)")
     up.add_argument("--public-url", metavar="URL", help="where people reach it, if that is another address")
     _add_no_browser(up)

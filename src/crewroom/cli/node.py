@@ -25,12 +25,20 @@ from crewroom.computer.signals import unless_stopped
 from crewroom.kernel.migrate import UnusableDatabase
 from crewroom.kernel.secrets import Keys
 from crewroom.kernel.settings import Settings
+from crewroom.mail.incoming.smtp_port import SmtpPort
 
 FirstLink = Callable[[Running], str]
 """Runs in a thread once the server answers, and returns the link to print."""
 
 
-def run_node(settings: Settings, listener: socket.socket, link: FirstLink, *, open_browser: bool) -> None:
+def run_node(
+    settings: Settings,
+    listener: socket.socket,
+    link: FirstLink,
+    *,
+    open_browser: bool,
+    smtp: SmtpPort | None = None,
+) -> None:
     """With an empty `database_url`, it runs a private cluster in the home."""
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     say(f"Starting Crewroom from {settings.home}")
@@ -42,7 +50,7 @@ def run_node(settings: Settings, listener: socket.socket, link: FirstLink, *, op
         if not settings.database_url:
             cluster = stack.enter_context(running_cluster(settings.home / "postgres"))
             settings = settings.model_copy(update={"database_url": cluster.url})
-        node = _Node(settings, listener, cluster, programs.bubblewrap_if_possible(), link, open_browser)
+        node = _Node(settings, listener, cluster, programs.bubblewrap_if_possible(), link, open_browser, smtp)
         try:
             uvloop.run(unless_stopped(node.run()))
         except* (Problem, UnusableDatabase) as errors:
@@ -58,6 +66,7 @@ class _Node:
         bubblewrap: Path | None,
         link: FirstLink,
         open_browser: bool,
+        smtp: SmtpPort | None,
     ) -> None:
         self._settings = settings
         self._listener = listener
@@ -65,12 +74,13 @@ class _Node:
         self._bubblewrap = bubblewrap
         self._link = link
         self._open_browser = open_browser
+        self._smtp = smtp
 
     async def run(self) -> None:
         with loading_for_good():
             from crewroom.server.serve import serving
 
-        async with serving(self._settings, self._listener), asyncio.TaskGroup() as parts:
+        async with serving(self._settings, self._listener, self._smtp), asyncio.TaskGroup() as parts:
             if self._cluster:
                 parts.create_task(keep_database(self._cluster))
             if self._settings.built_in_computer == "on":
@@ -87,6 +97,8 @@ class _Node:
         link = self._link(running)
         for provider in settings.sign_in_providers:
             say(f"To sign people in, {provider.label} must allow {settings.url}{provider.return_path}")
+        if self._smtp:
+            say(f"Mail to HANDLE@WORKSPACE.{settings.mail_domain} is taken in on port {settings.smtp_port}.")
         say("\nCrewroom is running. Sign in with this one-time link:\n")
         print(link, flush=True)
         say("\nPress Ctrl-C to stop.")

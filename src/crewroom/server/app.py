@@ -13,7 +13,7 @@ from crewroom.calendar.ics import feeds
 from crewroom.kernel.calls import Node
 from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.refusals import Refusal, Unavailable
-from crewroom.server import handshake, oauth_discovery, oauth_routes, routes, sockets, web_app
+from crewroom.server import handshake, mail_routes, oauth_discovery, oauth_routes, routes, sockets, web_app
 from crewroom.server.guard import Guard
 from crewroom.server.mcp_door import McpDoor
 from crewroom.server.responses import database_away, refusal_response
@@ -47,6 +47,7 @@ def create_app(node: Node, mcp: McpDoor) -> ASGIApp:
             Route("/mcp/", oauth_discovery.ProtectedResource(mcp)),
             *oauth_discovery.ROUTES,
             *oauth_routes.ROUTES,
+            *mail_routes.ROUTES,
             WebSocketRoute("/api/v1/events", sockets.follow),
             WebSocketRoute(LINK_PATH, handshake.serve),
             Route("/{path:path}", web_app.page),

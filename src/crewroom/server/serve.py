@@ -3,7 +3,7 @@
 import asyncio
 import socket
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from functools import partial
 
 import uvicorn
@@ -16,6 +16,7 @@ from crewroom.kernel.database import open_pool
 from crewroom.kernel.migrate import migrate
 from crewroom.kernel.secrets import Keys
 from crewroom.kernel.settings import Settings
+from crewroom.mail.incoming.smtp_port import SmtpPort
 from crewroom.models.gateway import Traffic
 from crewroom.people.oauth import grants
 from crewroom.people.presence import Connections
@@ -36,7 +37,9 @@ class _Server(uvicorn.Server):
 
 
 @asynccontextmanager
-async def serving(settings: Settings, listener: socket.socket) -> AsyncIterator[Node]:
+async def serving(
+    settings: Settings, listener: socket.socket, smtp: SmtpPort | None = None
+) -> AsyncIterator[Node]:
     role = await migrate(settings.database_url, Keys(settings.secret_key).sign("installation"))
     node = Node(settings, await open_pool(settings.database_url, role))
     mcp = McpDoor()
@@ -55,7 +58,7 @@ async def serving(settings: Settings, listener: socket.socket) -> AsyncIterator[
     await asyncio.to_thread(config.load)
     server = _Server(config)
     try:
-        async with _working(node, mcp):
+        async with _working(node, mcp), _taking_in_mail(node, smtp):
             # Connections inherit this. Not every event loop sets it, and without it an answer waits 40 ms.
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             listener.listen(config.backlog)
@@ -72,6 +75,14 @@ async def serving(settings: Settings, listener: socket.socket) -> AsyncIterator[
                 await node.part(Traffic).spares.close()
     finally:
         node.pool.terminate()
+
+
+def _taking_in_mail(node: Node, smtp: SmtpPort | None) -> AbstractAsyncContextManager[None]:
+    if smtp is None:
+        return nullcontext()
+    from crewroom.mail.incoming.smtp_listener import listening
+
+    return listening(node, smtp)
 
 
 @asynccontextmanager

@@ -23,6 +23,7 @@ export interface Api {
     "inbox.changed": Done;
     "ledger.booked": Booked;
     "mail.changed": MailChanged;
+    "mailhook.changed": Done;
     "mcpservers.changed": McpServersChanged;
     "member.joined": Member;
     "member.updated": Member;
@@ -492,6 +493,22 @@ export interface Api {
       input: UnlinkIdentity;
       output: Done;
     };
+    imap_check: {
+      input: WhichAgent;
+      output: ImapAccount;
+    };
+    imap_get: {
+      input: WhichAgent;
+      output: ImapStatus;
+    };
+    imap_remove: {
+      input: WhichAgent;
+      output: Done;
+    };
+    imap_set: {
+      input: SetImapAccount;
+      output: ImapAccount;
+    };
     inbox_dismiss: {
       input: Dismiss;
       output: Dismissed;
@@ -575,6 +592,18 @@ export interface Api {
     mailbox_update: {
       input: UpdateMailbox;
       output: MailboxView;
+    };
+    mailhook_get: {
+      input: Nothing;
+      output: MailHook;
+    };
+    mailhook_remove: {
+      input: Nothing;
+      output: Done;
+    };
+    mailhook_rotate: {
+      input: Nothing;
+      output: NewMailHook;
     };
     mcpserver_create: {
       input: SetMcpServer;
@@ -4579,6 +4608,89 @@ export interface UnlinkIdentity {
    */
   even_if_last?: boolean;
 }
+export interface ImapAccount {
+  agent: string;
+  address: string;
+  host: string;
+  port: number;
+  security: "tls" | "starttls" | "none";
+  username: string;
+  folder: string;
+  authserv_id: string | null;
+  smtp_host: string | null;
+  smtp_port: number | null;
+  smtp_security: ("tls" | "starttls" | "none") | null;
+  state: "ok" | "failing";
+  code: string | null;
+  /**
+   * The cause and the fix, with `code` as its stable word.
+   */
+  problem: string | null;
+  checked_at: string;
+  next_check_at: string;
+  /**
+   * As the newest mail gave it at set-up. A sender can forge that, so compare it with your provider's.
+   */
+  suggested_authserv_id: string | null;
+  /**
+   * The newest first.
+   */
+  skipped: SkippedMail[];
+}
+/**
+ * It was not taken in, and stays where it is.
+ */
+export interface SkippedMail {
+  code: "too_large" | "mailbox_full";
+  sender: string;
+  subject: string;
+  size: number;
+  at: string;
+}
+export interface ImapStatus {
+  account: ImapAccount | null;
+}
+export interface SetImapAccount {
+  agent: string;
+  /**
+   * The mailbox's mail address.
+   */
+  address: string;
+  host: string;
+  /**
+   * By default 993 for `tls`, and else 143.
+   */
+  port?: number | null;
+  /**
+   * By default `starttls` on port 143, and else `tls`. `none` is only for a host the operator lists.
+   */
+  security?: ("tls" | "starttls" | "none") | null;
+  /**
+   * By default the address.
+   */
+  username?: string | null;
+  /**
+   * Leave it out to keep the stored one, which is never sent to another server.
+   */
+  password?: string | null;
+  folder?: string;
+  /**
+   * The name with which your provider starts its Authentication-Results headers, if you trust them.
+   */
+  authserv_id?: string | null;
+  /**
+   * Replies leave through this server, with the same login.
+   */
+  smtp_host?: string | null;
+  /**
+   * By default 465 for `tls`, and else 587.
+   */
+  smtp_port?: number | null;
+  /**
+   * By default `starttls` on ports 587 and 25, and else `tls`.
+   */
+  smtp_security?: ("tls" | "starttls" | "none") | null;
+}
 export interface Dismiss {
   /**
    * @minItems 1
@@ -5090,6 +5202,22 @@ export interface UpdateMailbox {
   listed_senders?: string[] | null;
   per_sender?: number | null;
   per_day?: number | null;
+}
+export interface MailHook {
+  url: string;
+  active: boolean;
+  created_at: string | null;
+  last_mail_at: string | null;
+}
+export interface NewMailHook {
+  url: string;
+  active: boolean;
+  created_at: string | null;
+  last_mail_at: string | null;
+  /**
+   * Shown this once.
+   */
+  secret: string;
 }
 export interface SetMcpServer {
   agent: string;

@@ -39,6 +39,7 @@ CREATE TABLE imap_skipped (
     workspace_id text NOT NULL,
     id text NOT NULL,
     agent text NOT NULL,
+    code text NOT NULL,
     sender text NOT NULL,
     subject text NOT NULL,
     size bigint NOT NULL,

@@ -32,11 +32,6 @@ def imap_server(node: Node, row: asyncpg.Record) -> Server:
     return Server(row["host"], row["port"], row["security"], row["username"], password_in(node, row))
 
 
-async def address_of(change: Change, agent: str) -> str | None:
-    row = await row_of(change, agent)
-    return row["address"] if row else None
-
-
 async def sending_for(change: Change, agent: str) -> Sending | None:
     if (row := await row_of(change, agent)) is None:
         return None

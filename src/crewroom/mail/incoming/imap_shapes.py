@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, StringConstraints
 from crewroom.agents.roster import WhichAgent
 from crewroom.kernel.events import EventType
 from crewroom.kernel.shapes import Output
+from crewroom.mail.addresses import Address
 from crewroom.mail.incoming.hosts import Security
 
 
@@ -20,12 +21,6 @@ def _host(typed: str) -> str:
         if re.fullmatch(r"([a-z0-9_-]{1,63}\.)*[a-z0-9_-]{1,63}\.?", typed.lower()):
             return typed.lower().rstrip(".")
     raise ValueError("must be a host name alone, such as imap.example.com; the port has a field of its own")
-
-
-def _address(typed: str) -> str:
-    if re.fullmatch(r"[\w!#$%&'*+/=?^`{|}~.-]{1,64}@[\w-]+(\.[\w-]+)*", typed):
-        return typed.lower()
-    raise ValueError("must be one mail address, such as scout@example.com")
 
 
 def _no_controls(typed: str) -> str:
@@ -42,7 +37,7 @@ Password = Annotated[str, StringConstraints(min_length=1, max_length=1_000), Aft
 
 
 class SetImapAccount(WhichAgent):
-    address: Annotated[str, _Short, AfterValidator(_address)]
+    address: Address
     """The mailbox's mail address."""
     host: Host
     port: Port | None = None
@@ -65,8 +60,9 @@ class SetImapAccount(WhichAgent):
 
 
 class SkippedMail(Output):
-    """It was too large, and stays in the mailbox."""
+    """It was not taken in, and stays where it is."""
 
+    code: Literal["too_large", "mailbox_full"]
     sender: str
     subject: str
     size: int

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, closing
 from typing import TYPE_CHECKING
 
 from crewroom.kernel.calls import Node
+from crewroom.mail.addresses import ascii_domain
 from crewroom.mail.incoming import hosts
 from crewroom.mail.incoming.hosts import Server, Trouble
 
@@ -20,22 +21,22 @@ async def connected(node: Node, server: Server) -> AsyncIterator["SMTP"]:
     import aiosmtplib
 
     trusted = await asyncio.to_thread(ssl.create_default_context)
-    with await hosts.connect(node, server) as connection:
-        client = aiosmtplib.SMTP(
-            hostname=server.host,
-            sock=connection,
-            local_hostname="crewroom.invalid",
-            use_tls=server.security == "tls",
-            start_tls=False,
-            tls_context=trusted,
-        )
-        with closing(client):
-            try:
-                async with asyncio.timeout(hosts.PATIENCE):
-                    await _log_in(client, server)
-            except (aiosmtplib.SMTPException, OSError, ValueError) as error:
-                raise _trouble(server, error) from None
-            yield client
+    client = aiosmtplib.SMTP(
+        hostname=server.host,
+        # From here on the event loop owns the socket, and closes it.
+        sock=await hosts.connect(node, server),
+        local_hostname=ascii_domain(node.settings.mail_domain),
+        use_tls=server.security == "tls",
+        start_tls=False,
+        tls_context=trusted,
+    )
+    with closing(client):
+        try:
+            async with asyncio.timeout(hosts.PATIENCE):
+                await _log_in(client, server)
+        except (aiosmtplib.SMTPException, OSError, ValueError) as error:
+            raise _trouble(server, error) from None
+        yield client
 
 
 async def _log_in(client: "SMTP", server: Server) -> None:
@@ -56,6 +57,6 @@ def _trouble(server: Server, error: Exception) -> Trouble:
     for cause in (error, error.__cause__):
         if isinstance(cause, ssl.SSLCertVerificationError):
             return hosts.bad_certificate(server, cause)
-    if isinstance(error, SMTPAuthenticationError):
+    if isinstance(error, SMTPAuthenticationError) and error.code >= 500:
         return hosts.login_refused(server)
     return hosts.unreachable(server)

@@ -1,0 +1,60 @@
+"""Reads HTML in a process of its own. A little crafted HTML can cost a parser minutes and gigabytes."""
+
+import json
+import re
+import resource
+import subprocess
+import sys
+from contextlib import suppress
+from html import unescape
+
+SOURCE_LIMIT = 5_000_000
+_RESULT_LIMIT = 2 * SOURCE_LIMIT
+_PROCESSOR_SECONDS = 3
+_MEMORY_LIMIT = 512 * 2**20
+_PATIENCE = 60
+
+
+def read(sources: list[str]) -> list[tuple[str, str]]:
+    """Each as sanitised HTML and as text. Past a limit, only as the text between its tags."""
+    if not sources:
+        return []
+    if sum(map(len, sources)) <= SOURCE_LIMIT:
+        with suppress(subprocess.SubprocessError):
+            answer = subprocess.run(
+                [sys.executable, "-P", "-m", __name__],
+                input=json.dumps(sources).encode(),
+                capture_output=True,
+                timeout=_PATIENCE,
+                check=True,
+                # Ctrl-C in the server's terminal must not pass for HTML that cannot be read.
+                start_new_session=True,
+            )
+            return [(html, text) for html, text in json.loads(answer.stdout)]
+    share = SOURCE_LIMIT // len(sources)
+    return [("", _without_tags(source[:share])) for source in sources]
+
+
+def _without_tags(source: str) -> str:
+    # Python refuses to read a number of thousands of digits.
+    text = re.sub(r"<[^>]*+>?|&#\d{9,}+", " ", source)
+    return " ".join(unescape(text).split())
+
+
+def _answer() -> None:
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    resource.setrlimit(resource.RLIMIT_CPU, (_PROCESSOR_SECONDS, _PROCESSOR_SECONDS))
+    # macOS does not take this one.
+    with suppress(ValueError):
+        resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_LIMIT, _MEMORY_LIMIT))
+    from crewroom.mail.incoming.html_text import text_of
+    from crewroom.mail.incoming.safe_html import sanitised
+
+    cleaned = [sanitised(source) for source in json.load(sys.stdin)]
+    if sum(map(len, cleaned)) > _RESULT_LIMIT:
+        sys.exit(1)
+    json.dump([(html, text_of(html)) for html in cleaned], sys.stdout)
+
+
+if __name__ == "__main__":
+    _answer()
