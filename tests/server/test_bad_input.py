@@ -74,6 +74,8 @@ async def test_schemathesis_finds_no_5xx(crew, examples, modes):
             if isinstance(case.body, dict):
                 # A provider's address is really called, so it must be one of ours.
                 pinned = {"base_url": crew.model.url} | (real if len(statuses) % 4 else {})
+                # So is a mailbox's host. This one is refused before any look-up or connection.
+                pinned |= dict.fromkeys(["host", "smtp_host"], "127.0.0.1")
                 if "/document/" in case.path and len(statuses) % 4:
                     pinned["name"] = document["id"]
                 case.body = {name: pinned.get(name, value) for name, value in case.body.items()}

@@ -66,6 +66,8 @@ HARMLESS = {
     "from": "2037-01-01T00:00Z",
     "response": "accepted",
     "feed": "absent",
+    "address": "ann@example.com",
+    "host": "127.0.0.1",
 }
 
 

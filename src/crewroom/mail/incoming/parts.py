@@ -88,7 +88,7 @@ class _Splitter:
         delimiter = rb"--%s(--)?[ \t\r]*+(?=\n|\Z)" % re.escape(boundary)
         first = re.match(delimiter, body)
         delimiters = re.finditer(rb"\n" + delimiter, body)
-        children = []
+        children: list[Part] = []
         opening = first or next(delimiters, None)
         while opening and not opening[1]:
             if self._parts_left <= 0 or self._header_bytes_left <= 0:
@@ -96,6 +96,8 @@ class _Splitter:
             self._parts_left -= 1
             closing = next(delimiters, None)
             entity = body[opening.end() + 1 : closing.start() if closing else None]
-            children.append(self.part(entity[:-1] if entity[-1:] == b"\r" else entity, depth, default_type))
+            children.append(
+                self.part(entity[:-1] if bytes(entity[-1:]) == b"\r" else entity, depth, default_type)
+            )
             opening = closing
         return children

@@ -65,7 +65,9 @@ async def proven_for(node: Node, raw: bytes, headers: Headers, recipients: set[s
             continue
         name = f"{tags[b's'].decode('latin-1')}._domainkey.{tags[b'd'].decode('latin-1')}."
         key = await node.part(KeyFinder).key(name)
-        if key and await node.part(Threads).read(_verifies, raw, index, tags, key):
+        if key is None:
+            continue
+        if await node.part(Threads).read(_verifies, raw, index, tags, key):
             proven |= gained
     return proven
 

@@ -100,7 +100,7 @@ class _Connection(SMTP):
         assert self.session and self.transport
         self.host = self.session.peer[0] if self.session.peer else ""
         if self._listener.is_full_for(self.host):
-            self.transport.write(b"421 4.3.2 Too many connections. Try again later.\r\n")
+            self._writer.write(b"421 4.3.2 Too many connections. Try again later.\r\n")
             self.transport.close()
             return
         self._listener.connections.add(self)
@@ -138,7 +138,7 @@ class _Connection(SMTP):
             status = raw if isinstance(raw, str) else await self._listener.take(self.envelope, raw)
         finally:
             self._hold(-self._held)
-            self._set_post_data_state()
+            self.envelope = Envelope()
         await self.push(status)
 
     def _hold(self, size: int) -> None:
