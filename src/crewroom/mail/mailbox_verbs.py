@@ -21,6 +21,8 @@ _DELETED = "The mail thread was deleted."
 
 class Mailboxes(Output):
     mailboxes: list[MailboxView]
+    smtp_port: int | None
+    """Where this server takes mail, if it does."""
 
 
 class UpdateMailbox(Input):
@@ -59,7 +61,8 @@ async def _view(call: Call, agent: str) -> MailboxView:
 @verb("mailbox_list", risk="safe", audience="members")
 async def list_mailboxes(call: Call, args: Nothing) -> Mailboxes:
     """List the mailboxes of the agents that you own, with their addresses, settings and counts."""
-    return Mailboxes(mailboxes=[await _view(call, agent) for agent in await mailboxes.open_to(call)])
+    views = [await _view(call, agent) for agent in await mailboxes.open_to(call)]
+    return Mailboxes(mailboxes=views, smtp_port=call.node.settings.smtp_port)
 
 
 @verb("mailbox_update", risk="dangerous")

@@ -5151,6 +5151,10 @@ export interface WriteMail {
 }
 export interface Mailboxes {
   mailboxes: MailboxView[];
+  /**
+   * Where this server takes mail, if it does.
+   */
+  smtp_port: number | null;
 }
 export interface MailboxView {
   agent: string;

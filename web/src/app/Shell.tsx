@@ -66,7 +66,10 @@ function Panel() {
     if (turn) return <TurnPanel key={turn} turn={turn} />;
     if (room && thread) return <ThreadPanel key={thread} room={room} thread={thread} />;
     return (
-      room && room.kind !== "task" && details && <DetailsPanel key={room.id} room={room} tab={details} />
+      room &&
+      room.kind !== "task" &&
+      room.kind !== "mail" &&
+      details && <DetailsPanel key={room.id} room={room} tab={details} />
     );
   }
 

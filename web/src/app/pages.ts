@@ -2,6 +2,7 @@ import { createRoute, lazyRouteComponent, redirect } from "@tanstack/react-route
 import { readBoardAddress } from "@/features/board/address";
 import { readCalendarAddress } from "@/features/calendar/address";
 import { readDocumentAddress } from "@/features/documents/address";
+import { readMailAddress } from "@/features/mail/address";
 import { readMemoryAddress } from "@/features/memory/address";
 import { readTaskAddress } from "@/features/task/address";
 import { readPanels, textIn } from "@/lib/panels";
@@ -47,7 +48,16 @@ export const fullPages = [
   }),
 ] as const;
 
+const mailPage = createRoute({
+  ...shell,
+  path: "/mail",
+  validateSearch: readMailAddress,
+  component: lazyRouteComponent(() => import("@/features/mail/MailPage"), "MailPage"),
+});
+const mailThread = createRoute({ getParentRoute: () => mailPage, path: "$room" });
+
 export const shellPages = [
+  mailPage.addChildren([mailThread]),
   createRoute({
     ...shell,
     path: "/needs-me",

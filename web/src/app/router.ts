@@ -8,6 +8,7 @@ import {
 import { HomePage, RoomPage } from "@/features/conversation";
 import { isTask } from "@/features/rooms";
 import { readBenchAddress } from "@/features/workbench/address";
+import { isMail } from "@/lib/lane";
 import { textIn } from "@/lib/panels";
 import { inMainWindow } from "@/lib/windows";
 import { Crashed, NotFound, Starting } from "./Fallbacks";
@@ -23,8 +24,9 @@ const chatPages = [
     path: "/rooms/$room",
     validateSearch: readBenchAddress,
     search: { middlewares: [retainSearchParams(["workbench"])] },
-    // Whatever links to a room need not know whether it is a task's.
+    // Whatever links to a room need not know whether it is a task's or a mail thread's.
     beforeLoad: ({ params: { room }, search }) => {
+      if (isMail(room)) throw redirect({ to: "/mail/$room", params: { room }, search, replace: true });
       if (isTask(room))
         throw redirect({
           to: "/tasks/$task",

@@ -1,9 +1,10 @@
 import { Link, type LinkOptions, useNavigate } from "@tanstack/react-router";
 import clsx from "clsx";
-import { type MouseEvent, useState } from "react";
+import { type MouseEvent, Suspense, useState } from "react";
 import type { InboxAction, InboxItem } from "@/api";
 import { calendarPlaceOf } from "@/features/calendar/inbox";
 import { toDocument } from "@/features/documents/address";
+import { EditDraft } from "@/features/mail/onDemand";
 import { EditFirst } from "@/features/memory/InboxProposal";
 import { memberNamed, myHandle } from "@/features/roster";
 import { isTouchScreen } from "@/lib/keys";
@@ -31,6 +32,10 @@ function placeOf(item: InboxItem): LinkOptions | undefined {
       params: { task: values.task },
       search: hasDiff(item) ? { view: "changes" } : {},
     };
+  if (member && kind === "mail_over_budget")
+    return { to: "/mail", search: { agent: member, folder: "set_aside" } };
+  if (member && ["imap_failing", "mail_skipped"].includes(kind))
+    return { to: "/mail", search: { settings: member } };
   if (kind === "cap") return { to: "/settings", search: { tab: "budgets" } };
   if (kind === "asleep" && (!room || values.owner === myHandle())) return { to: "/computers" };
   if (member && (!room || kind === "computer_revoked")) return { to: "/agents", search: { member } };
@@ -127,6 +132,11 @@ export function Answers({ item, cursor, onTooSoon, onBack }: AnswersProps) {
         </Button>
       ))}
       {item.kind === "memory" && <EditFirst memory={item.values.memory ?? ""} />}
+      {item.kind === "mail_draft" && (
+        <Suspense>
+          <EditDraft item={item} />
+        </Suspense>
+      )}
       {place && (
         <Link
           {...place}

@@ -3,6 +3,7 @@ import { Bell, Check, CircleAlert, Gauge, GitBranch, Inbox, Moon, OctagonAlert }
 import { Suspense, useLayoutEffect, useRef } from "react";
 import type { InboxItem } from "@/api";
 import { RefusedChange, WrittenIn } from "@/features/documents";
+import { InboxDraft } from "@/features/mail/onDemand";
 import { Markdown, plainText } from "@/features/markdown";
 import { InboxProposal } from "@/features/memory/InboxProposal";
 import { roomTitle, useRoom } from "@/features/rooms";
@@ -129,6 +130,13 @@ function Body({ item }: { item: InboxItem }) {
   // Whole, so that nothing that would run is out of sight in a box of its own.
   if (approval) return <WhatRuns approval={approval} className="max-h-none!" />;
   if (item.kind === "memory") return <InboxProposal item={item} />;
+  if (item.kind === "mail_draft") {
+    return (
+      <Suspense>
+        <InboxDraft item={item} />
+      </Suspense>
+    );
+  }
   const reason = reasonOf(item);
 
   function quoted() {

@@ -43,6 +43,8 @@ for (const type of [
   "approval.updated",
   "branch.updated",
   "plan.updated",
+  "mail.changed",
+  "imap.changed",
   "budget.updated",
   "computer.updated",
   "agent.updated",

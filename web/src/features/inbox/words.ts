@@ -1,6 +1,7 @@
 import type { InboxAction, InboxItem, Triage } from "@/api";
 import { calendarLabelOf, calendarReasonOf, calendarTitleOf } from "@/features/calendar/inbox";
 import { BUILT_IN } from "@/features/computers";
+import { mailReasonOf, mailTitleOf } from "@/features/mail/inboxWords";
 import { memberNamed, myHandle } from "@/features/roster";
 import { reasonInWords, triageInWords, wishInWords } from "@/features/turns";
 import { compact, dollars } from "@/features/usage/amounts";
@@ -28,6 +29,7 @@ export const KEYS = {
   cancel: "X",
   dismiss: "E",
   apply: "A",
+  send: "A",
   discard: "D",
 } as const;
 
@@ -73,7 +75,7 @@ export function titleOf(item: InboxItem): string {
     case "asleep":
       return values.computer === BUILT_IN ? t("builtInAsleep") : t("asleep", { name: values.name ?? "" });
     default:
-      return workTitleOf(item) ?? calendarTitleOf(item) ?? title;
+      return workTitleOf(item) ?? calendarTitleOf(item) ?? mailTitleOf(item) ?? title;
   }
 }
 
@@ -81,6 +83,7 @@ export function reasonOf(item: InboxItem): string {
   const { kind, member, code, reason, values } = item;
   if (workTitleOf(item)) return workReasonOf(item);
   if (calendarTitleOf(item)) return calendarReasonOf(item);
+  if (mailTitleOf(item)) return mailReasonOf(item);
   if (kind === "failed" && !member) return triageInWords({ state: "failed", code, reason } as Triage);
   if (kind === "cap")
     return t("capHint", { amount: amounts(values), when: formatDateTime(values.until ?? "") });
@@ -96,7 +99,7 @@ export const isSaid = ({ kind }: InboxItem) =>
   ["question", "task_question", "task_mention", "delivery", "agenda_confirm"].includes(kind);
 
 /** For an item that stands for several requests. */
-export function waitingIn({ values: { count } }: InboxItem): string | undefined {
-  if (count === undefined) return undefined;
+export function waitingIn({ kind, values: { count } }: InboxItem): string | undefined {
+  if (count === undefined || kind === "mail_over_budget") return undefined;
   return count === "0" ? t("unseenWork") : t("requestsWait", { count: Number(count) });
 }

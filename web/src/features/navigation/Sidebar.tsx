@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import type { RoomView } from "@/api";
 import { useHasDraft } from "@/features/composer";
 import { useNeedsMeCount } from "@/features/inbox";
+import { useUnreadMail } from "@/features/mail/mailboxes";
 import { RoomIcon, RoomName, startNewDirect, startNewRoom, urgentIn, useOpenDirect } from "@/features/rooms";
 import { myHandle, useMembers, useSession } from "@/features/roster";
 import { shortcut } from "@/lib/keys";
@@ -25,6 +26,7 @@ export function Sidebar() {
   const { workspace } = useSession();
   const { groups, directs } = useMyRooms();
   const needsMe = useNeedsMeCount();
+  const mail = useUnreadMail();
   const openDirect = useOpenDirect();
   const unmet = useMembers()
     .filter(({ active, handle }) => active && handle !== myHandle())
@@ -64,6 +66,7 @@ export function Sidebar() {
               {name === "needsMe" && needsMe > 0 && (
                 <Count urgent value={needsMe} label={t("waiting", { count: needsMe })} />
               )}
+              {name === "mail" && mail > 0 && <Count value={mail} label={t("unread", { count: mail })} />}
             </Link>
           ))}
         </div>

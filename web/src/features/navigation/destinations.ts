@@ -7,6 +7,7 @@ import {
   FolderGit2,
   Inbox,
   Laptop,
+  Mail,
   SquareKanban,
   Users,
 } from "lucide-react";
@@ -15,6 +16,7 @@ export const DESTINATIONS = [
   { to: "/needs-me", name: "needsMe", icon: Inbox },
   { to: "/board", name: "board", icon: SquareKanban },
   { to: "/calendar", name: "calendar", icon: CalendarDays },
+  { to: "/mail", name: "mail", icon: Mail },
   { to: "/projects", name: "projects", icon: FolderGit2 },
   { to: "/memory", name: "memory", icon: Brain },
   { to: "/documents", name: "documents", icon: FileText },

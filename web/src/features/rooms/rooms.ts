@@ -13,11 +13,12 @@ import {
 } from "@/api";
 import { memberNamed, myHandle } from "@/features/roster";
 import { locale } from "@/i18n";
-import { isTask } from "@/lib/lane";
+import { isMail, isTask } from "@/lib/lane";
 import { toastRefusal } from "@/ui";
 import { afterMark, afterMessage, afterUpdate } from "./standing";
 
 const NONE: RoomView[] = [];
+const isUnlisted = (id: string) => isTask(id) || isMail(id);
 
 function change(id: string, update: (room: RoomView) => RoomView) {
   patch("room_list", ({ rooms }) => ({ rooms: rooms.map((room) => (room.id === id ? update(room) : room)) }));
@@ -25,12 +26,12 @@ function change(id: string, update: (room: RoomView) => RoomView) {
 }
 
 export const roomWithId = (id: string) =>
-  isTask(id)
+  isUnlisted(id)
     ? cached("room_get", { room: id })
     : cached("room_list", {})?.rooms.find((room) => room.id === id);
 
 function remember(room: Room) {
-  if (room.kind === "task") return change(room.id, (old) => afterUpdate(old, room, myHandle()));
+  if (isUnlisted(room.id)) return change(room.id, (old) => afterUpdate(old, room, myHandle()));
   const before = roomWithId(room.id);
   patch("room_list", ({ rooms }) => {
     const old = rooms.find(({ id }) => id === room.id);
@@ -54,8 +55,8 @@ export const useRooms = () => useVerb("room_list", {}).data?.rooms ?? NONE;
 
 export function useRoom(id: string) {
   const listed = useVerb("room_list", {}, { select: ({ rooms }) => rooms.find((room) => room.id === id) });
-  const ofTask = useVerb("room_get", { room: isTask(id) ? id : "" }, { enabled: isTask(id) });
-  return listed.data ?? ofTask.data;
+  const unlisted = useVerb("room_get", { room: isUnlisted(id) ? id : "" }, { enabled: isUnlisted(id) });
+  return listed.data ?? unlisted.data;
 }
 
 /** The room that the address names: on a task's page, the task's. */
@@ -69,7 +70,7 @@ export const partnerIn = (room: Room) => room.members.find((handle) => handle !=
 
 export function roomTitle(room: Room) {
   if (room.kind === "direct") return memberNamed(partnerIn(room)).name;
-  return room.kind === "task" ? room.name : `#${room.name}`;
+  return room.kind === "group" ? `#${room.name}` : room.name;
 }
 
 export const byTitle = (a: Room, b: Room) =>

@@ -28,7 +28,7 @@ export function Receipts({ message }: { message: Message }) {
 }
 
 /** Where each agent stands with a request, and what a person can do about it. */
-function ReceiptList({ request, deleted }: { request: Request; deleted?: boolean }) {
+export function ReceiptList({ request, deleted }: { request: Request; deleted?: boolean }) {
   const { id, receipts, triage } = request;
   const holder = floorHolder(receipts, useLiveTurns());
   const groups = groupsOf(receipts, holder);
