@@ -107,7 +107,13 @@ async def test_a_bot_is_checked_sealed_and_says_how_it_fares(crew, telegram, cap
 
     bot = await add_bot(ben)
     assert await reason(eve) == "bot_in_use"
-    assert (await eve.refused("bot_code", bot=bot["id"])).status == 404
+    for outsider in (eve, await crew.person("ann")):
+        assert (await outsider.call("bot_list"))["bots"] == []
+        for verb in ("code", "configure", "unlink", "resend", "discard", "delete"):
+            assert (await outsider.refused(f"bot_{verb}", bot=bot["id"])).reason == "no_such_bot"
+        assert (
+            await outsider.refused("bot_update", bot=bot["id"], credentials={"token": TOKEN})
+        ).status == 404
     assert (await maya.refused("bot_code", bot=bot["id"])).reason == "not_your_bot"
     await until_bot(ben, lambda bot: bot["state"] == "connected")
     assert "stop" in telegram.menus["zh"]

@@ -83,6 +83,9 @@ async def _reaches(change: Change, link: Link, room: str, request: str | None) -
 
 async def _message(change: Change, link: Link, agent: str, message: Message) -> None:
     room = message.room
+    # The receipt tells of a pause, with a way to go on.
+    if message.notice and message.notice.code.startswith("paused_"):
+        return
     if message.author != agent or not await _reaches(
         change, link, room, await _request_of(change, message.turn)
     ):
