@@ -78,7 +78,7 @@ async def send(call: Call, args: SendMail) -> Written:
     mail = await _write(call, me, args)
     if turn and turn.guarded:
         await rooms.guard(call, await rooms.locked(call, mail.thread))
-    await _tell_the_room(call, mail, mail.text)
+    await _tell_the_room(call, mail, mail.text, mail.attachments)
     if not turn:
         await requests.conclude(call, "room = $1 AND turn IS NULL", mail.thread, state="answered")
     mail = await outgoing.send_if_allowed(call, mail)
@@ -133,10 +133,10 @@ async def _files(call: Call, ids: list[str], attached: list[File]) -> list[File]
     return files
 
 
-async def _tell_the_room(call: Call, mail: Mail, text: str) -> None:
+async def _tell_the_room(call: Call, mail: Mail, text: str, files: list[File]) -> None:
     """So that the agent knows what was sent when the answer comes."""
     message = await messages.store(
-        call, mail.thread, call.caller.handle, text, attachments=tuple(mail.attachments), nonce=mail.id
+        call, mail.thread, call.caller.handle, text, attachments=tuple(files), nonce=mail.id
     )
     await mails.update(call, mail, messages=[*mail.messages, message.id])
 
@@ -189,7 +189,7 @@ async def _approve(call: Call, mail: Mail) -> Mail:
         raise _too_large()
     if mail.edited or mail.author != mail.agent:
         told = f"I sent this mail from your address:\n\n{waking.as_shown(mail)}"
-        await _tell_the_room(call, mail, shortened(told, messages.LONGEST))
+        await _tell_the_room(call, mail, shortened(told, messages.LONGEST), mail.attachments)
     return await outgoing.queue(call, mail, call.caller.handle)
 
 
@@ -197,6 +197,8 @@ async def _approve(call: Call, mail: Mail) -> Mail:
 async def retry(call: Call, args: WhichMail) -> Mail:
     """Try now to send a mail that failed or is delayed, to those whom it has not reached."""
     mail = await threads.mail_for_member(call, args.mail)
+    if mail.state == "sending":
+        return mail
     if mail.state not in ("failed", "queued"):
         raise Conflict("nothing_to_retry", "This mail has not failed, and is not delayed.", state=mail.state)
     return await outgoing.queue(call, mail, mail.approved_by)
@@ -207,7 +209,9 @@ async def discard(call: Call, args: WhichMail) -> Mail:
     """Drop a draft, or stop trying to send a mail."""
     mail = await threads.mail_for_member(call, args.mail)
     if mail.state not in ("draft", "queued", "failed", "discarded"):
-        raise Conflict("not_a_draft", "Only a mail that waits can be discarded.", state=mail.state)
+        raise Conflict("not_a_draft", "This mail does not wait, so it cannot be discarded.", state=mail.state)
+    if mail.messages and not mail.delivered and mail.state != "discarded":
+        await _tell_the_room(call, mail, f"I discarded this, and it was not sent:\n\n{mail.text[:300]}", [])
     return await mails.update(call, mail, state="sent" if mail.delivered else "discarded", next_try_at=None)
 
 

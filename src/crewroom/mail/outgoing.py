@@ -53,13 +53,7 @@ async def draft(change: Change, thread: str, agent: str, words: Words, **headers
 
 async def reply(change: Change, thread: str, agent: str, words: Words, answered: Sequence[Mail] = ()) -> Mail:
     """To the last of `answered` or, by default, of the thread. Only trusted mail is answered to all."""
-    parent = (
-        answered[-1]
-        if answered
-        else await threads.latest_received(change, thread)
-        or await mails.first(change, "thread = $1 ORDER BY state = 'sent' DESC, created_at DESC", thread)
-    )
-    assert parent
+    parent = answered[-1] if answered else await threads.to_answer(change, thread)
     mailbox = await mailboxes.of(change, agent)
     if parent.state == "received":
         to = [parent.reply_to or parent.sender]
@@ -115,7 +109,13 @@ async def _why_it_waits(change: Change, mail: Mail) -> WaitsBecause | None:
     if (await roster.named(change, mail.agent, removed_too=True)).autonomy != "full":
         return "autonomy"
     parent = await mails.first(change, "id = $1", mail.answers)
-    if parent and parent.robot:
+    # One that was given by hand may be from anybody, and its words now steer the agent.
+    if await mails.first(
+        change,
+        "thread = $1 AND robot IS NOT NULL AND (id = $2 OR set_aside IS NULL)",
+        mail.thread,
+        mail.answers,
+    ):
         return "robot"
     (sent,) = await change.db.fetch(
         f"""

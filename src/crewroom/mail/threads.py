@@ -98,8 +98,12 @@ async def admit(change: Change, thread: str, newcomers: Iterable[str]) -> None:
     await change.db.execute("UPDATE mail_threads SET correspondents = $2 WHERE id = $1", thread, everyone)
 
 
-async def latest_received(change: Change, thread: str) -> Mail | None:
-    """What a reply answers. One that was set aside counts only if all were."""
-    return await mails.first(
-        change, "thread = $1 AND state = 'received' ORDER BY set_aside IS NULL DESC, created_at DESC", thread
+async def to_answer(change: Change, thread: str) -> Mail:
+    """The latest mail that came from a person or, failing that, that was sent."""
+    (mail,) = await mails.select(
+        change,
+        "thread = $1 ORDER BY robot IS NULL DESC, state = 'received' DESC, state = 'sent' DESC,"
+        " created_at DESC LIMIT 1",
+        thread,
     )
+    return mail

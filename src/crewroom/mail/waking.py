@@ -76,7 +76,8 @@ async def follow_the_talk(change: Change, message: Message) -> None:
 async def _ask_for_the_owner(change: Change, agent: str, message: Message) -> None:
     request = await requests.create(change, message.room, message.author, message)
     draft = await outgoing.waiting_in(change, message.room)
-    if draft and draft.edited and await commanding.allows(change, agent, request, message.author):
+    is_unseen = draft is not None and (draft.edited or draft.author != agent)
+    if draft and is_unseen and await commanding.allows(change, agent, request, message.author):
         note = f"{_EDITED}\n<message>\n{prompts.defused(draft.text)}\n</message>"
         await requests.ask(change, request, agent, "direct", message.room, message, note=note)
         await requests.publish(change, request)
