@@ -41,6 +41,7 @@ async def deliver(crew, mail, to=SCOUT, *, sign=False):
         port=crew.smtp_port,
         local_hostname="example.com",
         start_tls=False,
+        mail_options=["SMTPUTF8"],
     )
     return mail
 

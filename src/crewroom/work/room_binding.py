@@ -26,6 +26,8 @@ async def bind_room(call: Call, args: BindRoom) -> Room:
     room = await rooms.for_member(call, args.room, lock=True)
     if room.kind == "task":
         raise BadInput("is_a_task", "That is a task's room. Change the task's project instead.")
+    if room.kind == "mail":
+        raise BadInput("mail_room", "A mail thread cannot be bound to a project. Make a task of it instead.")
     rooms.require_joined(call, room)
     rooms.require_open(room)
     return await rooms.update(
