@@ -21,6 +21,7 @@ HARMLESS = {
     "bot": "absent",
     "platform": "telegram",
     "credentials": {"token": "none"},
+    "level": "all",
     "node": "absent",
     "items": ["absent"],
     "decision": "allow",

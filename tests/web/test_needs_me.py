@@ -18,17 +18,6 @@ POUNCE = """text => new MutationObserver((_, watching) => {
     window.pounced = true;
 }).observe(document.body, {subtree: true, childList: true, attributes: true})"""
 
-# Keeps the real notifications, which a test cannot see, and lets it say which tab has the focus.
-DESKTOP = """
-window.shown = [];
-window.Notification = class extends Notification {
-    constructor(...args) { super(...args); shown.push(this); }
-    close() { this.closed = true; super.close(); }
-};
-window.watched = false;
-document.hasFocus = () => watched;
-"""
-
 
 def item(page, text):
     return page.get_by_role("main").get_by_role("article").filter(has_text=text)
@@ -168,65 +157,6 @@ async def test_a_key_allows_nothing_whose_end_is_out_of_sight(crew, launch, page
 
     await all_clear(page)
     assert "denied" in (await crew.model.until_asked(2)).last
-
-
-@pytest.mark.parametrize("browser", ["whole"], indirect=True)
-@pytest.mark.full
-async def test_one_tab_notifies_while_none_is_looked_at_and_a_click_opens_the_item(launch, asks, page_for):
-    await asks("@maya an old one?")
-    first = await page_for(launch.maya, None)
-    await first.context.add_init_script(DESKTOP)
-    await first.goto("/needs-me")
-    await expect(button(first, "Notify me")).to_be_visible()
-    await first.context.grant_permissions(["notifications"])
-    await button(first, "Notify me").click()
-    await expect(button(first, "Turn notifications off")).to_be_visible()
-    await sidebar_link(first, "People").click()
-    second = await first.context.new_page()
-    await second.goto("/agents")
-
-    async def waiting(count, *pages):
-        for page in pages:
-            await expect(sidebar_link(page, "Needs me")).to_have_text(f"Needs me{count}")
-
-    async def notified(page):
-        # The page asks the same before it notifies, and so has done by the time that this is answered.
-        await page.evaluate("navigator.locks.query()")
-        return await page.evaluate("shown.map(({title, body}) => [title, body])")
-
-    async def look_at(page, watched):
-        await page.evaluate("now => { watched = now; dispatchEvent(new Event('focus')) }", watched)
-        holds = "async count => (await navigator.locks.query()).held.length === count"
-        await eventually(lambda: page.evaluate(holds, 1 + watched))
-
-    await waiting(1, first, second)
-    await asks("@maya **red** or blue?")
-    await waiting(2, first, second)
-    assert await eventually(lambda: notified(first)) == [["Bot has a question for you", "@maya red or blue?"]]
-    assert await notified(second) == []
-
-    await look_at(second, True)
-    await asks("@maya seen at once?")
-    await waiting(3, first, second)
-    assert len(await notified(first)) == 1
-    await look_at(second, False)
-
-    await first.evaluate("shown[0].dispatchEvent(new Event('click'))")
-    await expect(current(first)).to_contain_text("red or blue?")
-
-    await first.close()
-    # The closed tab's lock passes on only once its process has gone.
-    await eventually(lambda: second.evaluate("async () => !(await navigator.locks.query()).pending.length"))
-    question = await asks("@maya and now?")
-    assert await eventually(lambda: notified(second)) == [["Bot has a question for you", "@maya and now?"]]
-    await launch.maya.call("chat_react", message=question["id"], emoji="👍")
-    await eventually(lambda: second.evaluate("shown[0].closed"))
-
-    await sidebar_link(second, "Needs me").click()
-    await button(second, "Turn notifications off").click()
-    await asks("@maya in silence?")
-    await waiting(4, second)
-    assert len(await notified(second)) == 1
 
 
 @pytest.mark.full

@@ -38,6 +38,19 @@ async function removeReplaced() {
 const staging = await fs.mkdtemp(path.join(os.tmpdir(), "crewroom-web-"));
 try {
   await build({ root, logLevel: "warn", build: { outDir: staging, emptyOutDir: true } });
+  // One file with a fixed name, at the root: a service worker's address sets its scope.
+  const lib = {
+    entry: "worker/index.ts",
+    formats: ["iife"],
+    name: "worker",
+    fileName: () => "service-worker.js",
+  };
+  await build({
+    root,
+    configFile: false,
+    logLevel: "warn",
+    build: { outDir: staging, emptyOutDir: false, lib },
+  });
   const names = (await filesIn(staging)).filter((name) => name !== "index.html");
   for (const name of [...names, "index.html"]) {
     const bytes = await fs.readFile(path.join(staging, name));

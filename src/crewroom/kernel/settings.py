@@ -40,6 +40,10 @@ class Settings(BaseSettings):
     telegram_api_url: HttpUrl = HttpUrl("https://api.telegram.org")
     qq_api_url: HttpUrl = HttpUrl("https://api.sgroup.qq.com")
     qq_token_url: HttpUrl = HttpUrl("https://bots.qq.com/app/getAppAccessToken")
+    push_contact: str | None = Field(default=None, pattern=r"^(mailto:|https://)\S+$")
+    """Whom a push service may contact about this server."""
+    push_private_services: str = ""
+    """The origins of push services that need not be public, with commas between them."""
     demo: bool = False
     """The agents run on a scripted model, and the web app says so."""
 

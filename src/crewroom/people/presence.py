@@ -20,13 +20,13 @@ class Connections:
         self._keys: dict[str, str] = {}
 
     @asynccontextmanager
-    async def present(self, key: str, workspace: str = EVERY_WORKSPACE) -> AsyncIterator[None]:
+    async def present(self, key: str, workspace: str = EVERY_WORKSPACE) -> AsyncIterator[str]:
         connection = new_id("connection")
         self._keys[connection] = key
         try:
             await self._write({connection: key})
             self._node.signal(workspace, PRESENCE_MOVED, Done())
-            yield
+            yield connection
         finally:
             del self._keys[connection]
             with suppress(*CONNECTION_LOST):

@@ -121,7 +121,7 @@ _MODULES = {
         "incoming.webhook",
     ],
     "bridges": ["verbs", "running"],
-    "notifications": [],
+    "notifications": ["verbs"],
 }
 
 for _package, _modules in _MODULES.items():

@@ -12,6 +12,7 @@ from crewroom.kernel.calls import Visit
 from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.refusals import BadInput, Forbidden, Unauthenticated
 from crewroom.kernel.secrets import token_hash
+from crewroom.notifications import views
 from crewroom.people import members
 from crewroom.people.presence import Connections
 from crewroom.server import callers
@@ -50,12 +51,12 @@ async def follow(socket: WebSocket) -> None:
         me = await members.named(call, visit.caller.handle)
     subscriber = Subscriber(visit.caller, token_hash(callers.credential(socket)))
     async with (
-        visit.node.part(Connections).present(me.id, visit.caller.workspace),
+        visit.node.part(Connections).present(me.id, visit.caller.workspace) as connection,
         visit.node.part(Feeds).subscribed(visit.caller.workspace, subscriber) as newest,
     ):
         await socket.accept()
         start = newest if after is None else min(after, newest)
-        await until_one_ends(_send(socket, visit, subscriber, start), _ignore_frames(socket))
+        await until_one_ends(_send(socket, visit, subscriber, start), _listen(socket, visit, connection))
 
 
 def _cursor(typed: str | None) -> int | None:
@@ -64,9 +65,9 @@ def _cursor(typed: str | None) -> int | None:
     return None if typed is None else int(typed)
 
 
-async def _ignore_frames(socket: WebSocket) -> None:
-    while (await socket.receive())["type"] != "websocket.disconnect":
-        pass
+async def _listen(socket: WebSocket, visit: Visit, connection: str) -> None:
+    while (frame := await socket.receive())["type"] != "websocket.disconnect":
+        await views.hear(visit, connection, frame.get("text") or "")
 
 
 async def _send(socket: WebSocket, visit: Visit, subscriber: Subscriber, sent: int) -> None:

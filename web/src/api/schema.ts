@@ -40,6 +40,8 @@ export interface Api {
     "provider.deleted": ProviderDeleted;
     "provider.load": ProviderLoad;
     "provider.updated": Provider;
+    "push.changed": Done;
+    "push.delivered": PushDelivered;
     "request.updated": Request;
     "room.left": RoomGone;
     "room.read": ReadMark;
@@ -852,6 +854,30 @@ export interface Api {
     provider_update: {
       input: UpdateProvider;
       output: Provider;
+    };
+    push_configure: {
+      input: PushConfigure;
+      output: PushSettings;
+    };
+    push_get: {
+      input: Nothing;
+      output: PushSettings;
+    };
+    push_room: {
+      input: PushRoom;
+      output: PushSettings;
+    };
+    push_subscribe: {
+      input: PushSubscribe;
+      output: PushSettings;
+    };
+    push_test: {
+      input: WhichDevice;
+      output: Done;
+    };
+    push_unsubscribe: {
+      input: WhichDevice;
+      output: PushSettings;
     };
     queue_list: {
       input: ListQueue;
@@ -1728,6 +1754,22 @@ export interface Tuning {
   input_price: number | null;
   cached_input_price: number | null;
   output_price: number | null;
+}
+export interface PushDelivered {
+  device: string;
+  notification: PushNotification;
+}
+export interface PushNotification {
+  title: string;
+  body: string;
+  /**
+   * The path in the web app that it opens.
+   */
+  url: string;
+  /**
+   * It takes the place of an earlier one with the same tag.
+   */
+  tag: string;
 }
 export interface Request {
   id: string;
@@ -6217,6 +6259,113 @@ export interface UpdateProvider {
    */
   max_concurrency?: number | null;
   closed_to_subagents?: boolean | null;
+}
+export interface PushConfigure {
+  /**
+   * For rooms with none of their own.
+   */
+  level?: ("all" | "mentions" | "nothing") | null;
+  /**
+   * Say only that there is something new.
+   */
+  hide_text?: boolean | null;
+  /**
+   * Null turns them off.
+   */
+  quiet_hours?: QuietHours | null;
+}
+export interface QuietHours {
+  /**
+   * Such as `22:00`.
+   */
+  start: string;
+  /**
+   * One before `start` is on the next day.
+   */
+  end: string;
+  /**
+   * An IANA name.
+   */
+  timezone: string;
+}
+export interface PushSettings {
+  /**
+   * For rooms with none of their own. `mentions` includes DMs, and replies in your threads.
+   */
+  level: "all" | "mentions" | "nothing";
+  hide_text: boolean;
+  quiet_hours: QuietHours | null;
+  /**
+   * The rooms that have a level of their own, by id.
+   */
+  rooms: {
+    [k: string]: "all" | "mentions" | "nothing";
+  };
+  devices: PushDevice[];
+  /**
+   * The `applicationServerKey` to subscribe with.
+   */
+  public_key: string;
+}
+export interface PushDevice {
+  id: string;
+  /**
+   * That of its sign-in.
+   */
+  name: string;
+  /**
+   * With `socket`, it gets `push.delivered` events while it is connected.
+   */
+  carrier: "web_push" | "socket";
+  language: "en" | "zh";
+  /**
+   * It belongs to the sign-in that is calling.
+   */
+  current: boolean;
+  created_at: string;
+  sent_at: string | null;
+  /**
+   * Why the last try failed.
+   */
+  problem: string | null;
+}
+export interface PushRoom {
+  /**
+   * An id or a name.
+   */
+  room: string;
+  level: "all" | "mentions" | "nothing" | "default";
+}
+export interface PushSubscribe {
+  /**
+   * With none, notifications come as `push.delivered` events, while an event socket is open.
+   */
+  subscription?: WebPushSubscription | null;
+  /**
+   * By default the one that it had, or English.
+   */
+  language?: ("en" | "zh") | null;
+}
+/**
+ * As a browser's `PushSubscription.toJSON()` gives it.
+ */
+export interface WebPushSubscription {
+  endpoint: string;
+  keys: WebPushKeys;
+  /**
+   * Not used: the push service says when it is over.
+   */
+  expirationTime?: number | null;
+}
+export interface WebPushKeys {
+  p256dh: string;
+  auth: string;
+}
+export interface WhichDevice {
+  /**
+   * By default, that of the sign-in that is calling.
+   */
+  device?: string | null;
 }
 export interface ListQueue {
   agent?: string | null;

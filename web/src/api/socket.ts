@@ -13,9 +13,15 @@ export const useConnection = create<{ state: "connecting" | "open" | "lost" }>((
 let reconnect = () => {};
 export const reconnectNow = () => reconnect();
 
+let socket: WebSocket | undefined;
+
+/** Lost unless the socket is open, and the server forgets it when the socket closes. */
+export function send(frame: string) {
+  if (socket?.readyState === WebSocket.OPEN) socket.send(frame);
+}
+
 /** Delivers every event after `cursor`, once and in order, for as long as the page lives. */
 export function connect(cursor: number, onSignedOut: () => void) {
-  let socket: WebSocket | undefined;
   let timer: number | undefined;
   let failures = 0;
 

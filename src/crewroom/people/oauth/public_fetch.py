@@ -1,8 +1,8 @@
-"""Fetches a small file from an address that a stranger chose, which must be on the public internet."""
+"""Requests to an address that a stranger chose, which must be on the public internet."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
-from contextlib import aclosing
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import aclosing, asynccontextmanager
 
 import httpx2
 
@@ -27,16 +27,33 @@ class Internet:
         self.patience = 5.0
 
     async def get(self, url: httpx2.URL, limit: int) -> tuple[bytes, httpx2.Headers]:
+        headers = {"accept": "application/json", "accept-encoding": "identity"}
+        async with self._answer(httpx2.Request("GET", url, headers=headers), self.patience) as response:
+            return await _body(response, limit), response.headers
+
+    async def post(
+        self, url: httpx2.URL, headers: dict[str, str], content: bytes, *, patience: float, anywhere: bool
+    ) -> tuple[int, httpx2.Headers]:
+        """`anywhere` is for a host that the operator has allowed."""
+        request = httpx2.Request("POST", url, headers=headers, content=content)
+        async with self._answer(request, patience, anywhere) as response:
+            return response.status_code, response.headers
+
+    @asynccontextmanager
+    async def _answer(
+        self, request: httpx2.Request, patience: float, anywhere: bool = False
+    ) -> AsyncIterator[httpx2.Response]:
+        host = request.url.raw_host.decode()
         try:
-            async with asyncio.timeout(self.patience):
-                addresses = await self._public_addresses(url.raw_host.decode())
+            async with asyncio.timeout(patience):
+                addresses = [host] if anywhere else await self._public_addresses(host)
                 async with (
                     await asyncio.to_thread(self.new_transport) as transport,
-                    aclosing(await _first_answer(transport, url, addresses)) as response,
+                    aclosing(await _first_answer(transport, request, addresses)) as response,
                 ):
-                    return await _body(response, limit), response.headers
+                    yield response
         except TimeoutError:
-            raise NotFetched(f"it took more than {self.patience:g} s") from None
+            raise NotFetched(f"it took more than {patience:g} s") from None
         except (httpx2.HTTPError, OSError):
             raise NotFetched("the secure connection to its host failed") from None
 
@@ -52,19 +69,17 @@ class Internet:
 
 
 async def _first_answer(
-    transport: httpx2.AsyncBaseTransport, url: httpx2.URL, addresses: list[str]
+    transport: httpx2.AsyncBaseTransport, request: httpx2.Request, addresses: list[str]
 ) -> httpx2.Response:
+    url = request.url
+
     def request_to(address: str) -> httpx2.Request:
         # The name serves only the certificate and the Host header: a second look-up could answer differently.
         return httpx2.Request(
-            "GET",
+            request.method,
             url.copy_with(host=address),
-            headers={
-                "host": url.netloc.decode(),
-                "accept": "application/json",
-                "accept-encoding": "identity",
-                "user-agent": f"Crewroom/{__version__}",
-            },
+            headers={**request.headers, "user-agent": f"Crewroom/{__version__}"},
+            content=request.content,
             extensions={"sni_hostname": url.raw_host.decode(), "timeout": {"connect": _CONNECT_SECONDS}},
         )
 

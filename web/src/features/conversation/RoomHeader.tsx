@@ -1,6 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { Folder, PanelRight, Pin, Search } from "lucide-react";
 import type { RoomView } from "@/api";
+import { RoomBell } from "@/features/notifications";
 import { ProjectHint } from "@/features/projects/ProjectHint";
 import { partnerIn, RoomIcon, RoomName } from "@/features/rooms";
 import { useRoster } from "@/features/roster";
@@ -76,7 +77,8 @@ export function RoomHeader({ room }: { room: RoomView }) {
             <Search />
           </Link>
         </Tooltip>
-        <IconButton icon={Pin} label={t("pins")} onClick={() => toggle("pins")} />
+        {room.joined && <RoomBell room={room} />}
+        <IconButton icon={Pin} label={t("pins")} onClick={() => toggle("pins")} className="@max-sm:hidden" />
         <IconButton icon={PanelRight} label={t("details")} onClick={() => toggle("about")} />
       </div>
     </TopBar>

@@ -1,11 +1,20 @@
-import { useSearch } from "@tanstack/react-router";
-import { CircleCheckBig } from "lucide-react";
+import { useNavigate, useSearch } from "@tanstack/react-router";
+import { Bell, CircleCheckBig } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Inbox } from "@/api";
 import { useRevisits } from "@/lib/visits";
-import { Button, EmptyState, Kbd, Loading, Notice, Page, RefusalNotice, toastRefusal } from "@/ui";
+import {
+  Button,
+  EmptyState,
+  IconButton,
+  Kbd,
+  Loading,
+  Notice,
+  Page,
+  RefusalNotice,
+  toastRefusal,
+} from "@/ui";
 import { Item } from "./Item";
-import { NotificationOffer, NotificationSwitch } from "./NotificationChoice";
 import { answer, useInbox } from "./state";
 import { t } from "./strings";
 import { type Cursor, useCursor } from "./useCursor";
@@ -16,6 +25,7 @@ const TOO_SOON_SHOWN_MS = 2500;
 export function NeedsMePage() {
   const { data, isPending, error, refetch } = useInbox();
   const { item } = useSearch({ strict: false });
+  const navigate = useNavigate();
   const visit = useRevisits();
   const actions = (
     <>
@@ -26,7 +36,11 @@ export function NeedsMePage() {
           {t("keysHint")}
         </p>
       )}
-      <NotificationSwitch />
+      <IconButton
+        icon={Bell}
+        label={t("notifications")}
+        onClick={() => navigate({ to: "/settings", search: { tab: "notifications" } })}
+      />
     </>
   );
   return (
@@ -51,7 +65,6 @@ function List({ inbox: { items, more }, startAt }: { inbox: Inbox; startAt: stri
 
   return (
     <div className="flex flex-1 flex-col gap-2">
-      <NotificationOffer />
       {missed && items.length > 0 && <Notice>{t("missed")}</Notice>}
       {cursor.rows.map((item) => (
         <Item key={item.id} item={item} cursor={cursor} onTooSoon={onTooSoon} />

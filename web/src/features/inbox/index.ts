@@ -1,2 +1,1 @@
-export { useNotifications } from "./notifications";
 export { useNeedsMeCount } from "./state";

@@ -1,7 +1,8 @@
 import { useRouter } from "@tanstack/react-router";
 import { useEffect, useEffectEvent } from "react";
-import { useNeedsMeCount, useNotifications } from "@/features/inbox";
+import { useNeedsMeCount } from "@/features/inbox";
 import { MemoryDialogs } from "@/features/memory/overlay";
+import { NotificationListener } from "@/features/notifications";
 import { RoomDialogs, urgentIn } from "@/features/rooms";
 import { TaskDialogs } from "@/features/tasks/overlay";
 import { setDrawer, useDrawer } from "@/lib/drawer";
@@ -27,7 +28,6 @@ export function Navigation() {
     rooms.reduce((sum, room) => sum + urgentIn(room), useNeedsMeCount()),
     rooms.some(({ unread }) => unread > 0),
   );
-  useNotifications();
 
   useEffect(() => router.subscribe("onBeforeNavigate", () => setDrawer(false)), [router]);
 
@@ -77,6 +77,7 @@ export function Navigation() {
       )}
       {overlay === "switcher" && <Switcher />}
       {overlay === "shortcuts" && <Shortcuts />}
+      <NotificationListener />
       <RoomDialogs />
       <TaskDialogs />
       <MemoryDialogs />

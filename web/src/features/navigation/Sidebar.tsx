@@ -6,6 +6,7 @@ import type { RoomView } from "@/api";
 import { useHasDraft } from "@/features/composer";
 import { useNeedsMeCount } from "@/features/inbox";
 import { useUnreadMail } from "@/features/mail/mailboxes";
+import { NotificationOffer } from "@/features/notifications";
 import { RoomIcon, RoomName, startNewDirect, startNewRoom, urgentIn, useOpenDirect } from "@/features/rooms";
 import { myHandle, useMembers, useSession } from "@/features/roster";
 import { shortcut } from "@/lib/keys";
@@ -102,6 +103,7 @@ export function Sidebar() {
           )}
         </Group>
       </div>
+      <NotificationOffer />
       <AccountMenu />
     </nav>
   );

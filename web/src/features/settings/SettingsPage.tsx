@@ -3,6 +3,7 @@ import { Bots } from "@/features/bots";
 import { Budgets } from "@/features/budgets";
 import { ComputerAsleep, Engines, NoSandbox } from "@/features/computers";
 import { Connections } from "@/features/connections";
+import { NotificationSettings } from "@/features/notifications/NotificationSettings";
 import { Providers } from "@/features/providers";
 import { useMe } from "@/features/roster";
 import { RoutingSection } from "@/features/routing";
@@ -19,6 +20,7 @@ import { Workspace } from "./Workspace";
 
 const TABS = [
   "account",
+  "notifications",
   "connections",
   "bots",
   "access",
@@ -55,6 +57,7 @@ export function SettingsPage() {
               <Password />
             </>
           )}
+          {tab === "notifications" && <NotificationSettings />}
           {tab === "connections" && <Connections />}
           {tab === "bots" && <Bots />}
           {tab === "access" && (

@@ -5,6 +5,7 @@ export const t = strings("settings", {
   en: {
     settings: "Settings",
     account: "Account",
+    notifications: "Notifications",
     connections: "Connections",
     bots: "Bots",
     skills: "Skills",
@@ -57,6 +58,7 @@ export const t = strings("settings", {
   zh: {
     settings: "设置",
     account: "账号",
+    notifications: "通知",
     connections: "连接",
     bots: "机器人",
     skills: "技能",

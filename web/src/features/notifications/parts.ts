@@ -1,0 +1,3 @@
+export { Listener } from "./Listener";
+export { Offer } from "./Offer";
+export { RoomLevel } from "./RoomLevel";
