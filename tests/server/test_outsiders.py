@@ -156,6 +156,8 @@ def probes(verb, targets, own):
     if verb.name.startswith("calendar_"):
         values |= {"to": "2038-01-01T00:00Z"}
     base = {name: values[name] for name in fields if fields[name].is_required() and name not in targets}
+    if verb.name == "calendar_import":
+        base["file"] = "absent"
     required = {
         name: own.get(name, targets[name])
         for name in fields

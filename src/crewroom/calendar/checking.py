@@ -47,7 +47,7 @@ def bounded() -> Iterator[None]:
 
 
 def checked(entry: AnyEntry) -> tuple[AnyEntry, datetime | None]:
-    """Also returns a wall time after which its rule has no start. It can take 0.3 s, so use a thread."""
+    """Also returns a wall time after which its rule has no start. It can be slow, so use a thread."""
     if len(entry.rdates) + len(entry.exdates) + len(entry.overrides) > MOST_EXCEPTIONS:
         raise BadInput(
             "too_many_exceptions",

@@ -10,7 +10,7 @@ from crewroom.calendar import store
 from crewroom.calendar.inputs import ListOccurrences
 from crewroom.calendar.recurrence import Effort, TooMuchWork
 from crewroom.calendar.series import DAY, Series, Slot
-from crewroom.calendar.shapes import DueTask, Listing, Occurrence
+from crewroom.calendar.shapes import CalendarRange, DueTask, Occurrence
 from crewroom.calendar.store import Rights, Stored
 from crewroom.chat import rooms
 from crewroom.kernel.calls import Call
@@ -32,7 +32,7 @@ OF_A_MEMBER = """(
 
 
 @verb("calendar_list", risk="safe", audience="everyone", listed_in="chat")
-async def list_occurrences(call: Call, args: ListOccurrences) -> Listing:
+async def list_occurrences(call: Call, args: ListOccurrences) -> CalendarRange:
     """List the occurrences and the due tasks in a range."""
     if args.to < args.start:
         raise BadInput("bad_range", "The range ends before it starts. Swap `from` and `to`.")
@@ -50,7 +50,7 @@ async def list_occurrences(call: Call, args: ListOccurrences) -> Listing:
             "range_too_long", "That range takes too long to work out. Ask for a shorter one."
         ) from None
     due = await _due_tasks(call, args, member, most + 1)
-    return Listing(occurrences=found, tasks=due[:most], more=more or len(due) > most)
+    return CalendarRange(occurrences=found, tasks=due[:most], more=more or len(due) > most)
 
 
 def _expand(

@@ -115,7 +115,7 @@ class DueTask(Output):
     assignee: str | None
 
 
-class Listing(Output):
+class CalendarRange(Output):
     occurrences: list[Occurrence]
     """Earliest first."""
     tasks: list[DueTask]

@@ -177,7 +177,7 @@ export interface Api {
     };
     calendar_list: {
       input: ListOccurrences;
-      output: Crewroom_Calendar_Shapes__Listing;
+      output: CalendarRange;
     };
     calendar_respond: {
       input: Respond;
@@ -845,11 +845,11 @@ export interface Api {
     };
     provider_models: {
       input: OneProvider;
-      output: Crewroom_Models_ProviderVerbs__Listing;
+      output: Listing;
     };
     provider_test: {
       input: TryProvider;
-      output: Crewroom_Models_ProviderVerbs__Listing;
+      output: Listing;
     };
     provider_update: {
       input: UpdateProvider;
@@ -2721,7 +2721,7 @@ export interface ListOccurrences {
    */
   member?: string | null;
 }
-export interface Crewroom_Calendar_Shapes__Listing {
+export interface CalendarRange {
   /**
    * Earliest first.
    */
@@ -6223,7 +6223,7 @@ export interface Providers {
 export interface ProviderLoads {
   loads: ProviderLoad[];
 }
-export interface Crewroom_Models_ProviderVerbs__Listing {
+export interface Listing {
   ok: boolean;
   /**
    * When not ok: the cause and the fix.

@@ -140,6 +140,8 @@ function Body({ item }: { item: InboxItem }) {
   const reason = reasonOf(item);
 
   function quoted() {
+    // As it is, since Markdown can hide words from the person who confirms them.
+    if (item.kind === "agenda_confirm") return <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>;
     if (isSaid(item)) return <Markdown text={text} />;
     if (values.branch) return <Code text={text} label={t("output")} className="max-h-40" />;
     return <p className="wrap-anywhere line-clamp-2 border-l-2 pl-2.5 text-sm">{plainText(text)}</p>;

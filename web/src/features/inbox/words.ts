@@ -96,7 +96,7 @@ export function reasonOf(item: InboxItem): string {
 
 /** Whether what a member wrote is the point of the item, and so is shown whole. */
 export const isSaid = ({ kind }: InboxItem) =>
-  ["question", "task_question", "task_mention", "delivery", "agenda_confirm"].includes(kind);
+  ["question", "task_question", "task_mention", "delivery"].includes(kind);
 
 /** For an item that stands for several requests. */
 export function waitingIn({ kind, values: { count } }: InboxItem): string | undefined {

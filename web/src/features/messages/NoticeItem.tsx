@@ -6,13 +6,15 @@ import { PausedActions } from "@/features/turns";
 import { formatTime } from "@/i18n/format";
 import { useOpenPanel } from "@/lib/panels";
 import { Attachments } from "./Attachments";
+import { EventRun, eventRunInWords } from "./EventRun";
 import { ThreadSummary } from "./Footnotes";
 import { t } from "./strings";
 
 const RETURN_CAUSES = ["asked", "review", "check", "conflict", "merge_check"] as const;
 
 /** A notice with a code that this app does not know keeps the server's English. */
-function wording({ notice, text }: Message): string {
+function wording(message: Message): string {
+  const { notice, text } = message;
   const { asker = "", agent = "", before = "", after = "", count } = notice?.values ?? {};
   switch (notice?.code) {
     case "paused_budget":
@@ -35,6 +37,8 @@ function wording({ notice, text }: Message): string {
     }
     case "task_nudge":
       return nudgeInWords(notice.values.cause, notice.values);
+    case "event_run":
+      return eventRunInWords(message);
     case "task_attached":
       return t("task_attached", { name: memberNamed(notice.values.member ?? "").name });
     default:
@@ -60,6 +64,7 @@ export function NoticeItem({ message }: { message: Message }) {
         <time dateTime={created_at} className="ml-2 whitespace-nowrap text-faint text-xs">
           {formatTime(created_at)}
         </time>
+        {notice?.code === "event_run" && <EventRun message={message} />}
         <Attachments files={message.attachments} />
         {notice?.values.request && <PausedActions request={notice.values.request} />}
         {message.replies > 0 && <ThreadSummary message={message} />}
