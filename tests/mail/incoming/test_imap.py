@@ -1,5 +1,6 @@
 """An agent that reads an existing mailbox, on a real IMAP server."""
 
+import asyncio
 import json
 import time
 from datetime import datetime
@@ -12,7 +13,7 @@ from tests.support.dovecot import Dovecot
 from tests.support.incoming_mail import raw_mail, received, subjects
 from tests.support.mailpit import running_mailpit, text_of
 from tests.support.model_server import says
-from tests.support.up import free_port
+from tests.support.up import Up, free_port
 
 ALLOWED = {"mail_private_hosts": "127.0.0.1, localhost", "mail_limit_mb": 1}
 
@@ -204,3 +205,30 @@ async def test_the_password_is_forgotten_when_its_owner_is_removed(crew, maya, b
     await maya.call("member_remove", member="noah")
     await maya.call("member_restore", member="noah")
     assert await (await crew.person("noah")).call("imap_get", agent="helper") == {"account": None}
+
+
+@pytest.mark.full
+async def test_up_reads_a_mailbox_and_sends_over_tls_through_a_kill(tmp_path, dovecot, box):
+    secured = ("--smtp-tls-cert", dovecot.certificate, "--smtp-tls-key", dovecot.key, "--smtp-require-tls")
+    settings = {"CREWROOM_MAIL_PRIVATE_HOSTS": "127.0.0.1", "SSL_CERT_FILE": str(dovecot.certificate)}
+    with Up(tmp_path, env=settings | {"CREWROOM_BUILT_IN_COMPUTER": "off"}) as up:
+        async with running_mailpit(tmp_path, *secured) as mailpit:
+            await asyncio.to_thread(up.start)
+            maya = up.token()
+            up.call(maya, "agent_create", handle="scout", engine="external")
+            outgoing = {"smtp_host": "127.0.0.1", "smtp_port": mailpit.port}
+            up.call(maya, "imap_set", agent="scout", **box.settings, **outgoing)
+            await box.receive(raw_mail(text="<b>Hi</b>", content_type="text/html"))
+            assert up.call(maya, "imap_check", agent="scout")["state"] == "ok"
+            up.call(maya, "mail_write", agent="scout", to=["ann@example.com"], subject="Out", text="Hi")
+            assert [mail["subject"] for mail in await mailpit.until(1)] == ["Out"]
+            assert "Traceback" not in up.stderr
+
+        up.kill_everything()
+        await asyncio.to_thread(up.start)
+        up.call(maya, "imap_check", agent="scout")
+        inbox = up.call(maya, "mail_list")["threads"]
+        assert [(each["preview"], each["mails"]) for each in inbox if each["subject"] == "Hello"] == [
+            ("Hi", 1)
+        ]
+        assert await box.unread() == 1
