@@ -27,7 +27,10 @@ export function Bars({ days, items: all, lanes, barsOnly }: BarsProps) {
   const items = barsOnly ? all.filter(isBar) : all;
   const { bars, hidden } = barsAcross(days, items, lanes);
   return (
-    <div className="pointer-events-none relative grid" style={{ ...columnsFor(days), gridAutoRows: LANE_PX }}>
+    <div
+      className="pointer-events-none relative isolate grid"
+      style={{ ...columnsFor(days), gridAutoRows: LANE_PX }}
+    >
       {bars
         .sort((a, b) => a.first - b.first || a.lane - b.lane)
         .map(({ item, first, last, lane }) => (

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { ArrowDownUp, Bot, CalendarDays, Plus } from "lucide-react";
+import { Bot, CalendarDays, CalendarSync, Plus } from "lucide-react";
 import { useEffect, useState } from "react";
 import { myKey } from "@/features/roster";
 import { useNarrow } from "@/lib/media";
@@ -21,10 +21,10 @@ import { Month } from "./Month";
 import { daysShown, turned } from "./period";
 import { every, WORKDAYS, writeRule } from "./recurrence";
 import { ScopeDialog } from "./ScopeDialog";
-import { clearScreen, edit, useAddress, useGo, useNow, useScreen } from "./screen";
+import { CLOSED, clearScreen, edit, useAddress, useGo, useNow, useScreen } from "./screen";
 import { useItems } from "./state";
 import { t } from "./strings";
-import { Toolbar } from "./Toolbar";
+import { MemberFilter, Toolbar } from "./Toolbar";
 import { TransferDialog } from "./TransferDialog";
 import { addDays, addMinutes, dayOf, isDay, myZone, type Wall, weekdayOf } from "./time";
 import { useKeys } from "./useKeys";
@@ -60,6 +60,7 @@ export function CalendarPage() {
   const now = useNow();
   const today = dayOf(now);
   const view = useView();
+  const narrow = useNarrow();
   const date = address.date && isDay(address.date) ? address.date : today;
   const days = daysShown(view, date, firstWeekday());
   const week = daysShown("week", date, firstWeekday());
@@ -98,6 +99,7 @@ export function CalendarPage() {
     arrowright: turnBy(1),
     arrowleft: turnBy(-1),
     c: onNew,
+    ...(opened && { escape: () => go(CLOSED) }),
     e: press("E"),
     delete: press("Delete"),
     backspace: press("Delete"),
@@ -120,12 +122,13 @@ export function CalendarPage() {
 
   return (
     <div className="relative flex min-h-0 flex-1">
-      <div className={clsx("relative flex min-w-0 flex-1 flex-col", opened && "max-lg:invisible")}>
+      <div className={clsx("@container relative flex min-w-0 flex-1 flex-col", opened && "max-lg:invisible")}>
         <TopBar>
           <h1 className="flex-1 truncate font-semibold">{t("calendar")}</h1>
-          <IconButton icon={ArrowDownUp} label={t("transfer")} onClick={() => setTransferring(true)} />
+          {!narrow && <MemberFilter />}
+          <IconButton icon={CalendarSync} label={t("transfer")} onClick={() => setTransferring(true)} />
           <Button size="sm" icon={Bot} onClick={onSchedule}>
-            <span className="max-sm:sr-only">{t("schedule")}</span>
+            <span className="@max-xl:sr-only">{t("schedule")}</span>
           </Button>
           <Button variant="primary" size="sm" icon={Plus} aria-keyshortcuts="C" onClick={onNew}>
             {t("newEvent")}

@@ -39,7 +39,7 @@ interface OpenerProps {
 }
 
 /** The link to an item: its task's page, or its event beside the calendar. */
-export function Opener({ item, className, ...props }: OpenerProps) {
+export function Opener({ item, className, style, children }: OpenerProps) {
   const { key, task, occurrence } = item;
   const link = useRef<HTMLAnchorElement>(null);
   const address = useAddress();
@@ -56,15 +56,23 @@ export function Opener({ item, className, ...props }: OpenerProps) {
     occurrence: occurrence?.recurring ? occurrence.occurrence : undefined,
   };
   const open = !task && address.event === which.event && address.occurrence === which.occurrence;
+  useEffect(() => void (open && link.current?.scrollIntoView({ block: "nearest" })), [open]);
   const shared = {
-    ...props,
+    style,
     ref: link,
     draggable: false,
     title: labelOf(item),
-    "aria-label": labelOf(item),
+    children: (
+      <>
+        <span aria-hidden className="contents">
+          {children}
+        </span>
+        <span className="sr-only">{labelOf(item)}</span>
+      </>
+    ),
     "data-item": key,
     className: clsx(
-      "pointer-events-auto scroll-m-8 select-none -outline-offset-1 [-webkit-touch-callout:none]",
+      "pointer-events-auto select-none -outline-offset-1 [-webkit-touch-callout:none]",
       tintOf(item),
       open && "ring-(--tint) ring-2",
       inHand && "opacity-45",
@@ -78,12 +86,12 @@ export function Opener({ item, className, ...props }: OpenerProps) {
 export function Title({ item, wraps }: { item: Item; wraps?: boolean }) {
   const { task, occurrence } = item;
   const closed = task?.state === "closed";
-  const icon = "mr-1 inline size-3 align-[-0.125em]";
+  const icon = "mr-1 inline size-3 align-[-0.125em] @max-[4rem]:hidden";
   return (
     <span
       className={clsx(
         "min-w-0 font-medium",
-        wraps ? "wrap-break-word overflow-hidden" : "truncate max-md:text-clip",
+        wraps ? "overflow-hidden text-ellipsis" : "truncate max-md:text-clip",
         (closed || responseTo(item) === "declined") && "text-soft line-through",
       )}
     >
@@ -153,13 +161,18 @@ export function BlockChip({ item, style, starts, ends, minutes }: ChipProps & { 
       item={item}
       style={style}
       className={clsx(
-        "@container absolute flex overflow-hidden rounded px-1 text-xs leading-4",
+        "@container absolute flex overflow-hidden rounded px-1 text-xs leading-4 shadow-[0_0_0_1px_var(--color-surface)]",
         short ? "items-center gap-1.5" : "flex-col py-0.5",
         fillOf(item),
       )}
     >
       <Title item={item} wraps={minutes >= 75} />
-      <span className={clsx("shrink-0 truncate text-2xs text-soft", short && "@max-[9rem]:hidden")}>
+      <span
+        className={clsx(
+          "shrink-0 truncate text-2xs text-soft",
+          short ? "@max-[9rem]:hidden" : "@max-[4rem]:hidden",
+        )}
+      >
         {short ? clockInWords(item.start) : hoursInWords(item)}
       </span>
       {place && minutes >= 90 && <span className="shrink-0 truncate text-2xs text-soft">{place}</span>}
@@ -182,7 +195,7 @@ export function Ghost({ span, className, style }: { span: Span; className: strin
       aria-hidden
       style={style}
       className={clsx(
-        "pointer-events-none z-10 flex gap-x-1.5 overflow-hidden whitespace-nowrap rounded bg-accent px-1.5 py-0.5 text-on-accent text-xs leading-4 shadow-float",
+        "pointer-events-none z-100 flex gap-x-1.5 overflow-hidden whitespace-nowrap rounded bg-accent px-1.5 py-0.5 text-on-accent text-xs leading-4 shadow-float",
         className,
       )}
     >

@@ -5,7 +5,7 @@ import { Bars, columnsFor, LANE_PX } from "./Bars";
 import { BlockChip, Ghost } from "./Chip";
 import { DayLink } from "./DayLink";
 import type { Item } from "./items";
-import { blocksOn, isBar, lastDayOf, minutesOn, touches } from "./layout";
+import { type Block, blocksOn, isBar, lastDayOf, minutesOn, touches } from "./layout";
 import { useScreen, wallNow } from "./screen";
 import { t } from "./strings";
 import { addMinutes, type Day, dayOf, instantOf, minutesBetween, myZone, type Wall } from "./time";
@@ -24,6 +24,13 @@ const px = (minutes: number) => (minutes * HOUR_PX) / 60;
 const tall = ({ top, bottom }: { top: number; bottom: number }) => ({
   top: px(top),
   height: px(bottom - top) - 1,
+});
+
+/** Each reaches a little under its right-hand neighbour, which leaves more of its title to read. */
+const wide = ({ column, width, columns }: Block<Item>) => ({
+  left: `${(100 * column) / columns}%`,
+  width: `${(100 * Math.min(width + 0.7, columns - column)) / columns}%`,
+  zIndex: column,
 });
 
 const offsetOn = (day: Day) =>
@@ -120,7 +127,7 @@ function Column({ day, items, now }: { day: Day; items: Item[]; now: Wall }) {
       style={{ backgroundSize: `100% ${HOUR_PX}px` }}
       className="relative min-w-0 flex-1 border-l bg-[linear-gradient(to_top,var(--color-line)_1px,transparent_1px)]"
     >
-      <div className="pointer-events-none absolute inset-y-0 right-2 left-px">
+      <div className="pointer-events-none absolute isolate inset-y-0 right-2 left-px">
         {blocksOn(day, items).map((block) => (
           <BlockChip
             key={block.item.key}
@@ -128,11 +135,7 @@ function Column({ day, items, now }: { day: Day; items: Item[]; now: Wall }) {
             minutes={block.bottom - block.top}
             starts={dayOf(block.item.start) === day}
             ends={lastDayOf(block.item) === day}
-            style={{
-              ...tall(block),
-              left: `${(100 * block.column) / block.columns}%`,
-              width: `calc(${(100 * block.width) / block.columns}% - 1px)`,
-            }}
+            style={{ ...tall(block), ...wide(block) }}
           />
         ))}
         <HeldBlock day={day} />

@@ -37,12 +37,7 @@ function heading(view: View, date: Day, days: Day[], narrow: boolean) {
 
 export function Toolbar({ view, date, days }: { view: View; date: Day; days: Day[] }) {
   const go = useGo();
-  const { who } = useAddress();
   const narrow = useNarrow();
-  const me = useMe();
-  const others = useMembers().filter(
-    ({ handle, active }) => handle !== me.handle && (active || handle === who),
-  );
   const picker = useRef<HTMLInputElement>(null);
   return (
     <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 border-b px-2 py-1.5 md:px-3">
@@ -84,20 +79,7 @@ export function Toolbar({ view, date, days }: { view: View; date: Day; days: Day
         </div>
       </div>
       <div className="flex items-center gap-2 max-md:flex-auto max-md:flex-row-reverse max-md:justify-between">
-        <Select
-          aria-label={t("whose")}
-          value={who ?? ""}
-          onChange={({ target }) => go({ who: target.value || undefined }, true)}
-          className="w-32 text-sm *:first:h-7 touch:*:first:h-9"
-        >
-          <option value="">{t("everyone")}</option>
-          <option value={me.handle}>{t("mine")}</option>
-          {others.map(({ handle, name }) => (
-            <option key={handle} value={handle}>
-              {name}
-            </option>
-          ))}
-        </Select>
+        {narrow && <MemberFilter />}
         <Segments
           label={t("view")}
           value={view}
@@ -127,5 +109,30 @@ export function Toolbar({ view, date, days }: { view: View; date: Day; days: Day
         </Popover>
       </div>
     </div>
+  );
+}
+
+export function MemberFilter() {
+  const go = useGo();
+  const { who } = useAddress();
+  const me = useMe();
+  const others = useMembers().filter(
+    ({ handle, active }) => handle !== me.handle && (active || handle === who),
+  );
+  return (
+    <Select
+      aria-label={t("whose")}
+      value={who ?? ""}
+      onChange={({ target }) => go({ who: target.value || undefined }, true)}
+      className="w-32 shrink-0 text-sm *:first:h-7 touch:*:first:h-9"
+    >
+      <option value="">{t("everyone")}</option>
+      <option value={me.handle}>{t("mine")}</option>
+      {others.map(({ handle, name }) => (
+        <option key={handle} value={handle}>
+          {name}
+        </option>
+      ))}
+    </Select>
   );
 }

@@ -47,7 +47,7 @@ export function WhenFields({ draft, set }: FieldsProps) {
               aria-label={t("startTime")}
               value={clockOf(start)}
               onChange={(clock) => set(startingAt(draft, `${dayOf(start)}T${clock}`))}
-              className="w-32! shrink-0"
+              className="w-32! shrink-0 touch:w-35!"
             />
           )}
         </div>
@@ -66,7 +66,7 @@ export function WhenFields({ draft, set }: FieldsProps) {
               aria-label={t("endTime")}
               value={clockOf(end)}
               onChange={(clock) => set({ end: `${dayOf(end)}T${clock}` })}
-              className="w-32! shrink-0"
+              className="w-32! shrink-0 touch:w-35!"
             />
           )}
         </div>

@@ -313,7 +313,7 @@ export const t = strings("calendar", {
     noAgents: "这个工作区还没有智能体。",
     addAgent: "添加一个",
     room: "房间",
-    myDirect: "我与它的私信",
+    myDirect: "私信",
     aDirect: "私信",
     otherRoom: "其他房间",
     notInRoom: "{{names}} 还不在 {{room}} 里。",

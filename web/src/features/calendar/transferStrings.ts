@@ -21,7 +21,7 @@ export const t = strings("calendarTransfer", {
     mine: "My events",
     all: "All that I can see",
     download: "Download .ics",
-    feedHint: "A file is a copy of today. A link keeps the other app up to date.",
+    feedHint: "A file does not change. A link keeps the other app up to date.",
     makeLink: "Make a link",
     copyLink: "Copy the link",
     feedWarning: "Add it to your calendar app as a subscription. Anyone who has it can read these events.",

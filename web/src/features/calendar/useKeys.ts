@@ -44,6 +44,7 @@ export function useKeys(view: View, items: Item[], commands: Record<string, () =
     const key = event.key.toLowerCase();
     const arrow = ARROWS[key];
     if (arrow && target.closest("input, aside")) return;
+    if (key === "escape" && target.closest("aside")) return;
     const { held, moves } = useScreen.getState();
     const item = items.find((each) => each.key === target.getAttribute("data-item"));
     const movable = item?.occurrence?.may_edit && !moves[item.key];
