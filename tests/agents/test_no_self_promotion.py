@@ -62,6 +62,10 @@ async def test_an_agent_is_refused_every_way_up_that_its_owner_has(crew, token):
         ("skill_import", {"agent": "scout", "file": "any"}),
         ("skill_write", {"skill": "any", "path": "run.sh", "text": "true"}),
         ("skill_delete", {"skill": "any"}),
+        ("mailbox_update", {"agent": "scout", "listed_senders": ["example.com"]}),
+        ("mail_approve", {"mail": "any", "version": 1}),
+        ("mail_write", {"agent": "scout", "to": ["ann@example.com"], "text": "Hello."}),
+        ("mail_wake", {"mail": "any"}),
         ("invitation_create", {}),
         ("token_create", {"member": "maya"}),
         ("connection_create", {"name": "mine", "may_approve": True}),
@@ -98,5 +102,5 @@ def test_no_verb_that_an_agent_may_call_takes_a_power():
         for field in verb.input.model_fields
         if field.startswith(POWERS)
     ]
-    # A subagent's role gives it what its parent may do, or less.
-    assert taken == [("subagent_spawn", "role")]
+    # A subagent's role gives it what its parent may do, or less. A mail folder is only a filter.
+    assert taken == [("subagent_spawn", "role"), ("mail_list", "folder")]

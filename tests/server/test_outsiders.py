@@ -98,7 +98,12 @@ async def furnish(crew, insider):
     event = await create(
         insider, "2037-01-05T09:00", SECRET, instruction=SECRET, attendees=["scout"], room=room
     )
+    draft = await insider.call(
+        "mail_write", agent="scout", to=[f"{SECRET}@example.com"], text=SECRET, send=False
+    )
     return {
+        "mail": draft["id"],
+        "threads": [draft["thread"]],
         "event": event["id"],
         "document": stale.data["document"],
         "conflict": stale.data["conflict"],
@@ -138,6 +143,8 @@ async def snapshot(insider, targets):
         "document_conflict": {"conflict": targets["conflict"]},
         "calendar_get": {"event": targets["event"]},
         "calendar_runs": {"event": targets["event"]},
+        "mail_get": {"thread": targets["threads"][0]},
+        "mailbox_list": {},
         "rule_list": {},
         "token_list": {},
         "connection_list": {},
