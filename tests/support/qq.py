@@ -12,7 +12,7 @@ import time
 from collections import Counter
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import uvicorn
 from starlette.applications import Starlette
@@ -80,13 +80,17 @@ class User:
         await self.qq.dispatch("C2C_MESSAGE_CREATE", event)
         return event
 
+    async def answers(self, text):
+        """After the two seconds that it takes to read a question."""
+        return await self.says(text, at=datetime.now(UTC) + timedelta(seconds=2))
+
     async def sees(self, text):
-        """The next message with this in it, after the last one that was seen. A stream is never passed."""
+        """The next message with this in it, after the last one that was seen. Streams are left out."""
 
         def found():
             for place, shown in enumerate(self.chat):
-                if (place >= self._read or shown.pieces) and text in shown.text:
-                    self._read = max(self._read, place + 1)
+                if place >= self._read and not shown.pieces and text in shown.text:
+                    self._read = place + 1
                     return shown
             return None
 
@@ -157,6 +161,9 @@ class QQ:
 
     async def until_online(self, greetings=1):
         await eventually(lambda: self._socket and len(self.greetings) >= greetings)
+
+    async def until_offline(self):
+        await eventually(lambda: not self._socket)
 
     async def dispatch(self, kind, data):
         """With no connection, the event waits for the session to be resumed."""

@@ -63,11 +63,12 @@ async def take_typed(call: Call, link: Link, text: str, written_at: datetime) ->
     if not (typed := _TYPED.fullmatch(text)):
         return None
     decision: Literal["allow", "deny"] = "allow" if typed["yes"] else "deny"
-    # Platforms tell the time in whole seconds. Nobody can answer what they had not been sent.
+    # Nobody can answer what they had not been sent. Platforms tell the time in whole seconds, so
+    # a reply from the very second of the question may have been meant for the one before.
     rows = await call.db.fetch(
         """
         SELECT number, subject, title, approvals.state = 'pending' AS open,
-            coalesce(date_trunc('second', sent_at) <= $2, false) AS seen,
+            coalesce(sent_at < $2, false) AS seen,
             NOT EXISTS (
                 SELECT FROM bot_outbox later
                 WHERE later.link = $1 AND later.kind = 'answer' AND later.place > item.place

@@ -3,7 +3,7 @@
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-_MARKDOWN = MarkdownIt("js-default")
+_MARKDOWN = MarkdownIt("js-default").disable("strikethrough")
 _BETWEEN_CHILDREN = {
     **dict.fromkeys(["root", "blockquote"], "\n\n"),
     **dict.fromkeys(["bullet_list", "ordered_list", "list_item", "table", "thead", "tbody"], "\n"),
@@ -12,7 +12,11 @@ _BETWEEN_CHILDREN = {
 
 
 def plain(markdown: str) -> str:
-    return _text(SyntaxTreeNode(_MARKDOWN.parse(markdown))).strip("\n")
+    blocks = _MARKDOWN.parse(markdown)
+    for block in blocks:
+        # Emphasis has no look here, and is the one thing that can nest without limit.
+        block.children = [each for each in block.children or () if each.tag not in ("em", "strong")]
+    return _text(SyntaxTreeNode(blocks)).strip("\n")
 
 
 def in_parts(text: str, most: int) -> list[str]:
@@ -37,8 +41,6 @@ def _text(node: SyntaxTreeNode) -> str:
             return "\n"
         case "hr":
             return "———"
-        case "s":
-            return f"~~{inner}~~"
         case "link" | "image":
             address = node.attrs.get("href") or node.attrs.get("src")
             return inner if node.markup == "autolink" or address == inner else f"{inner} ({address})"

@@ -40,7 +40,8 @@ from crewroom.bridges.plain_text import in_parts, plain
 _REPLIES = 4
 _REPLIES_KEPT_FROM_PROGRESS = 2
 _REPLY_WINDOW = timedelta(minutes=59)
-_STREAM_WINDOW = timedelta(minutes=4, seconds=45)
+_STREAM_WINDOW = timedelta(minutes=4, seconds=30)
+_SECONDS_TO_END_A_STREAM = 20
 _UNSTREAMED_PROGRESS_SECONDS = 180
 _PROGRESS_REMEMBERED = 8
 # QQ refuses what is too long, and does not say how long that is.
@@ -280,8 +281,7 @@ class QQ(Bridge):
             except _Refused as refused:
                 if refused.code == _DUPLICATE and repeated:
                     return digest
-                if refused.code != _DUPLICATE:
-                    _note_refusal(chat, reply, refused)
+                _note_refusal(chat, reply, refused)
                 if refused.code not in {_DUPLICATE, *_REPLIES_OVER}:
                     raise
             repeated = None
@@ -307,6 +307,8 @@ class QQ(Bridge):
 
     async def _stream(self, chat: Chat, progress: Json, text: str, final: bool) -> bool:
         """One message that grows, for the price of one reply. False if there can be none just now."""
+        if progress["stream"] and time.time() > progress["stream"]["ends"] + _SECONDS_TO_END_A_STREAM:
+            progress["stream"] = None
         if not progress["stream"]:
             may_start = progress["streams"] and not final and text[progress["shown"] :].strip()
             if not (may_start and (reply := _next_reply(chat, _STREAM_WINDOW, _REPLIES_KEPT_FROM_PROGRESS))):
@@ -328,8 +330,8 @@ class QQ(Bridge):
         except _Refused as refused:
             if not stream["text"]:
                 progress["streams"] = False
-                if refused.code != _DUPLICATE:
-                    _note_refusal(chat, body, refused)
+            if not stream["text"] or refused.code in _REPLIES_OVER:
+                _note_refusal(chat, body, refused)
             progress["stream"] = None
             return False
         stream["numbers"].setdefault("stream_msg_id", sent.get("id"))
@@ -420,10 +422,14 @@ def _next_reply(chat: Chat, window: timedelta, keeping: int = 0) -> Json | None:
 
 
 def _note_refusal(chat: Chat, reply: Json, refused: _Refused) -> None:
-    """An id that has run out is never used again. Any other refusal has cost no reply."""
+    """An id that has run out is never used again. What was refused for its content has cost no reply."""
     replies = chat.state["replies"]
-    if replies["to"] == reply.get("msg_id"):
+    if replies["to"] == reply.get("msg_id") and refused.code != _DUPLICATE:
         replies["left"] = 0 if refused.code in _REPLIES_OVER else replies["left"] + 1
+    if refused.code in _REPLIES_OVER:
+        for progress in chat.state.get("progress", ()):
+            if progress["stream"] and progress["stream"]["numbers"]["msg_id"] == reply.get("msg_id"):
+                progress["stream"] = None
 
 
 def _undotted(text: str) -> str:

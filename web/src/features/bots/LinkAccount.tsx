@@ -5,7 +5,7 @@ import { language } from "@/i18n";
 import { formatTime } from "@/i18n/format";
 import { Button, buttonClass, CopyButton, Dialog, Loading, Notice, RefusalNotice } from "@/ui";
 import { Prose } from "@/ui/Prose";
-import { nameOf, PLATFORMS } from "./state";
+import { accountOf, nameOf, PLATFORMS } from "./state";
 import { t } from "./strings";
 
 const CODE_LASTS_MS = 10 * 60_000;
@@ -16,7 +16,7 @@ export function LinkAccount({ bot, onClose }: { bot: Bot; onClose: () => void })
     <Dialog title={t("linkTitle", { platform })} onClose={onClose}>
       {bot.link ? (
         <>
-          <Notice tone="ok">{t("linkedAs", { account: bot.link.name || bot.link.account })}</Notice>
+          <Notice tone="ok">{t("linkedAs", { account: accountOf(bot.link) })}</Notice>
           <p className="text-sm text-soft">
             <Prose>{t(`${bot.platform}Next`)}</Prose>
           </p>

@@ -6,7 +6,7 @@ import { LANGUAGES } from "@/i18n";
 import { formatWhen } from "@/i18n/format";
 import { Badge, Button, buttonClass, ConfirmDialog, Field, RefusalNotice, Select, toastRefusal } from "@/ui";
 import { Row, Rows } from "@/ui/Rows";
-import { listAgain, nameOf, PLATFORMS } from "./state";
+import { accountOf, listAgain, nameOf, PLATFORMS } from "./state";
 import { t } from "./strings";
 
 const FORWARDING = ["asked", "away", "always"] as const;
@@ -23,7 +23,7 @@ export function MyLink({ bot, link }: { bot: Bot; link: BotLink }) {
     <>
       <div className="flex items-center gap-2 border-t pt-3">
         <p className="wrap-anywhere min-w-0 flex-1 text-sm text-soft">
-          {t("linkedAs", { account: link.name || link.account })}
+          {t("linkedAs", { account: accountOf(link) })}
         </p>
         <Unlink bot={bot} />
       </div>

@@ -1,4 +1,4 @@
-import { type Bot, onEvent, onReconnect, refresh, useVerb } from "@/api";
+import { type Bot, type BotLink, onEvent, onReconnect, refresh, useVerb } from "@/api";
 
 export const listAgain = () => refresh("bot_list");
 onEvent("bots.changed", listAgain);
@@ -15,3 +15,7 @@ export const PLATFORMS = {
 
 /** As the platform writes it. */
 export const nameOf = ({ platform, name }: Bot) => (platform === "telegram" ? `@${name}` : name);
+
+/** QQ tells no name, only a long id. */
+export const accountOf = ({ name, account }: BotLink) =>
+  name || (account.length > 16 ? `${account.slice(0, 8)}…` : account);
