@@ -25,7 +25,7 @@ async def create_event(call: Call, args: CreateEvent) -> CalendarEvent:
     draft = await saving.draft(call, Entry(**sent, uid=str(uuid4()), start=start, end=end), now)
     event = await worked_out(lambda: editing.settled(draft))
     event.attendees, event.instruction = await saving.invited(call, event, args.attendees), args.instruction
-    await instructions.sign(call, event, args.room)
+    await instructions.sign(call, event, args.room and (await rooms.for_member(call, args.room)).id)
     await saving.save(call, None, event, now)
     if event.runs and event.next_run is None:
         raise BadInput(
