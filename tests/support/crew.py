@@ -206,6 +206,7 @@ class Crew:
         if smtp:
             for_mail = SmtpPort(socket.create_server(("127.0.0.1", 0)), tls_of(self.settings))
             self.smtp_port = for_mail.listener.getsockname()[1]
+            self.settings = self.settings.model_copy(update={"smtp_port": self.smtp_port})
         self.node = await self._server.enter_async_context(serving(self.settings, listener, for_mail))
 
     async def stop_server(self):

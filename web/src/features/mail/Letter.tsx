@@ -13,11 +13,13 @@ interface LetterProps {
   mail: Mail;
   label: string;
   marks: ReactNode;
+  /** A form shows its headers. */
+  editing?: boolean;
   className?: string;
   children: ReactNode;
 }
 
-export function Letter({ mail, label, marks, className, children }: LetterProps) {
+export function Letter({ mail, label, marks, editing, className, children }: LetterProps) {
   const { sender, sender_name, state } = mail;
   const agent = useMember(mail.agent);
   const name = sender_name || sender;
@@ -34,11 +36,11 @@ export function Letter({ mail, label, marks, className, children }: LetterProps)
             <bdi className="wrap-anywhere font-semibold">{name}</bdi>
             {sender_name && <bdi className="wrap-anywhere text-sm text-soft">{sender}</bdi>}
             {marks}
-            <time dateTime={at} title={formatDateTime(at)} className="ml-auto text-faint text-xs">
+            <time dateTime={at} title={formatDateTime(at)} className="sm:ml-auto text-faint text-xs">
               {formatWhen(at)}
             </time>
           </div>
-          <Headers mail={mail} />
+          {!editing && <Headers mail={mail} />}
         </div>
       </header>
       {children}

@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { Send } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useEffectEvent } from "react";
-import type { Attachment } from "@/api";
+import { type Attachment, Refusal } from "@/api";
 import { Attaching, useAttaching } from "@/features/tasks/Attaching";
 import { submitting, VERBATIM } from "@/lib/form";
 import { Button, Field, Input, RefusalNotice, Textarea } from "@/ui";
@@ -37,12 +37,18 @@ export function MailForm({ typed, onChange, onSubmit, onCancel, children }: Mail
   const attaching = useAttaching(typed.files);
   const keepFiles = useEffectEvent((files: Attachment[]) => files !== typed.files && onChange({ files }));
   useEffect(() => void keepFiles(attaching.files), [attaching.files]);
-  const { mutate, isPending, variables: sending, error } = useMutation({ mutationFn: onSubmit });
+  const { mutate, isPending, variables: sending, error } = useMutation({ mutationFn: submit });
   const held = isPending || attaching.busy;
   const field = (name: "to" | "cc" | "subject" | "text") => ({
     value: typed[name],
     onChange: ({ target }: { target: { value: string } }) => onChange({ [name]: target.value }),
   });
+
+  async function submit(send: boolean) {
+    const wrong = addressesIn(`${typed.to},${typed.cc}`).find((each) => !/.@./.test(each));
+    if (wrong) throw new Refusal(422, "not_an_address", t("notAnAddress", { wrong }));
+    await onSubmit(send);
+  }
 
   // Enter alone, in a field of one line, must not send a mail that is half written.
   function onKeyDown(event: KeyboardEvent<HTMLFormElement>) {

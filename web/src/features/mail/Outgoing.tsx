@@ -36,6 +36,7 @@ export function Outgoing({ mail }: { mail: Mail }) {
     <Letter
       mail={mail}
       label={t(state === "draft" ? "draftTo" : "mailTo", { to: to.join(", ") })}
+      editing={!!editing.edit}
       marks={state !== "received" && <Badge tone={TONES[state]}>{t(`state_${state}`)}</Badge>}
       className={state === "draft" ? "border-warn/50 border-dashed" : undefined}
     >
@@ -123,7 +124,7 @@ function Decision({ mail, onEdit }: { mail: Mail; onEdit: () => void }) {
           </Button>
         )}
         <Button variant="ghost" busy={discarding.isPending} onClick={() => discarding.mutate({ mail: id })}>
-          {t(isDraft ? "discard" : "giveUp")}
+          {t(state === "queued" || delivered.length > 0 ? "giveUp" : "discard")}
         </Button>
       </div>
     </>

@@ -1,8 +1,11 @@
-import { onEvent, refreshSoon, useVerb } from "@/api";
+import { onEvent, onReconnect, refreshSoon, useVerb } from "@/api";
 
 for (const type of ["mail.changed", "member.joined", "member.updated"] as const) {
   onEvent(type, () => refreshSoon("mailbox_list"));
 }
+
+// A restart may have brought another way in or out.
+onReconnect(() => refreshSoon("mailbox_list"));
 
 export const useMailboxes = () => useVerb("mailbox_list", {});
 

@@ -1,10 +1,22 @@
-import { type Mail, type MailboxView, onEvent, patch, refresh, refreshSoon, upsert, useVerb } from "@/api";
+import {
+  type Mail,
+  type MailboxView,
+  onEvent,
+  patch,
+  queryClient,
+  refreshSoon,
+  upsert,
+  useVerb,
+} from "@/api";
 import { isMail } from "@/lib/lane";
 
-function lookAgainAt(room: string) {
-  if (!isMail(room)) return;
-  refresh("mail_get");
+/** This thread alone, since Needs me may show a hundred. An answer on its way may be older than the event. */
+async function lookAgainAt(thread: string) {
+  if (!isMail(thread)) return;
   refreshSoon("mail_list");
+  const queryKey = ["mail_get", { thread }];
+  await queryClient.cancelQueries({ queryKey });
+  await queryClient.invalidateQueries({ queryKey });
 }
 
 onEvent("mail.changed", ({ thread }) => thread && lookAgainAt(thread));

@@ -126,6 +126,8 @@ export const t = strings("mail", {
     edit: "Edit",
     editDraft: "Edit the draft",
     goOnEditing: "Go on editing (not saved)",
+    notAnAddress:
+      "“{{wrong}}” is not a mail address. Write each as ann@example.com, with commas between them.",
     saveDraft: "Save as a draft",
     cancel: "Cancel",
     discard: "Discard",
@@ -250,6 +252,7 @@ export const t = strings("mail", {
     edit: "编辑",
     editDraft: "编辑草稿",
     goOnEditing: "继续编辑（未保存）",
+    notAnAddress: "“{{wrong}}”不是邮件地址。请写成 ann@example.com 的形式，并用逗号分隔。",
     saveDraft: "存为草稿",
     cancel: "取消",
     discard: "放弃",

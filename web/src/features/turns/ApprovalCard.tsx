@@ -5,6 +5,7 @@ import { type Approval, type Input, useAction } from "@/api";
 import { focusComposer } from "@/features/composer";
 import { memberNamed, useMember } from "@/features/roster";
 import { isTouchScreen } from "@/lib/keys";
+import { isMail } from "@/lib/lane";
 import { Badge, Button, toastRefusal } from "@/ui";
 import { Code } from "./Code";
 import { rememberApproval } from "./state";
@@ -17,6 +18,9 @@ const EDITORS = ["Edit", "Write", "NotebookEdit", "edit", "fs_write", "fs_edit",
 
 const isRisky = ({ risk }: Approval) => risk === "dangerous" || risk === "always_confirm";
 
+// The guard asks about everything, however harmless.
+const isForMail = ({ risk, room }: Approval) => risk === "always_confirm" && isMail(room);
+
 export function wishInWords({ agent, tool }: Approval): string {
   const wish = SHELLS.includes(tool) ? "wantsShell" : EDITORS.includes(tool) ? "wantsEdit" : "wantsTool";
   return t(wish, { name: memberNamed(agent).name, tool });
@@ -24,6 +28,7 @@ export function wishInWords({ agent, tool }: Approval): string {
 
 export function ApprovalRisk({ approval }: { approval: Approval }) {
   if (!isRisky(approval)) return null;
+  if (isForMail(approval)) return <Badge tone="warn">{t("forMail")}</Badge>;
   return <Badge tone="warn">{t(SHELLS.includes(approval.tool) ? "unsandboxed" : "risky")}</Badge>;
 }
 
@@ -89,7 +94,13 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
         <Button {...choice("deny")}>{t("deny")}</Button>
         {!kind && (
           <span className="text-faint text-xs">
-            {t(approval.risk === "always_confirm" ? "alwaysAsks" : "onceOnly")}
+            {t(
+              isForMail(approval)
+                ? "forMailHint"
+                : approval.risk === "always_confirm"
+                  ? "alwaysAsks"
+                  : "onceOnly",
+            )}
           </span>
         )}
       </div>

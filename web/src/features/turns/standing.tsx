@@ -2,6 +2,7 @@ import type { Receipt, Triage, Turn } from "@/api";
 import { memberNamed } from "@/features/roster";
 import { language } from "@/i18n";
 import { formatWhen } from "@/i18n/format";
+import { isMail } from "@/lib/lane";
 import { Badge, type Tone } from "@/ui";
 import type { Group } from "./grouping";
 import { t } from "./strings";
@@ -101,7 +102,8 @@ export function receiptInWords(receipt: Receipt, hasTheFloor = false): string {
 
 export const groupInWords = (group: Group) => t(`group_${labelOf(group[0])}`, { count: group.length });
 
-export const causeInWords = ({ cause }: Receipt) => t(`cause_${cause}`);
+export const causeInWords = ({ cause }: Receipt, room = "") =>
+  t(isMail(room) ? "cause_mail" : `cause_${cause}`);
 
 const TONES: Record<Turn["state"], Tone> = {
   starting: "accent",

@@ -17,7 +17,7 @@ export function Waking({ turn, onLeave }: { turn: Turn; onLeave?: () => void }) 
     <p className="wrap-anywhere flex gap-2 text-sm text-soft">
       <BellRing className="mt-0.5 text-faint" />
       <span>
-        {t("woke", { name: named(turn.agent).name, cause: causeInWords(receipt) })}
+        {t("woke", { name: named(turn.agent).name, cause: causeInWords(receipt, turn.room) })}
         {reason && ` · ${reason}`}
         <Link
           to="/rooms/$room"
