@@ -1,6 +1,5 @@
 """How soon a mention reaches a warm agent's model, and what a greeting costs in a room of twelve."""
 
-import argparse
 import json
 import re
 import secrets
@@ -9,7 +8,7 @@ import time
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from bench.rounds import compare
+from bench.rounds import compare, flags
 from bench.stage import Stage, staged
 from crewroom.cli.scripted_model import Json, Say, serve_script
 from crewroom.cli.tables import as_json, table
@@ -40,10 +39,7 @@ class Model:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m bench.attention", description=__doc__)
-    parser.add_argument("--rounds", type=int, choices=range(1, 51), default=7, metavar="N")
-    parser.add_argument("--json", action="store_true")
-    options = parser.parse_args()
+    options = flags("bench.attention", __doc__, rounds=7).parse_args()
 
     model = Model()
     with serve_script([], model.answer) as server, staged() as stage:

@@ -1,6 +1,5 @@
 """What a briefing costs with 10,000 entries in memory, against what it costs with 100."""
 
-import argparse
 import secrets
 import sys
 import tempfile
@@ -11,6 +10,7 @@ from statistics import median
 
 from bench.attention import Model, until_answered
 from bench.made_up_memory import PROJECTS, Writer
+from bench.rounds import flags
 from bench.stage import Stage, staged
 from crewroom.cli.scripted_model import serve_script
 from crewroom.cli.tables import as_json, table
@@ -66,10 +66,7 @@ _MEASURES: dict[str, Measure] = {
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m bench.briefing", description=__doc__)
-    parser.add_argument("--rounds", type=int, choices=range(1, 51), default=5, metavar="N")
-    parser.add_argument("--json", action="store_true")
-    options = parser.parse_args()
+    options = flags("bench.briefing", __doc__, rounds=5).parse_args()
 
     model = Model()
     with (

@@ -1,6 +1,5 @@
 """What Chromium spends on one more step in a graph of 2,000, against a graph of 200."""
 
-import argparse
 import asyncio
 import shutil
 import sys
@@ -12,6 +11,7 @@ from statistics import median
 import asyncpg
 from playwright.sync_api import Browser, sync_playwright
 
+from bench.rounds import flags
 from bench.stage import Stage, staged
 from crewroom.cli.scripted_model import Json, Use, serve_script
 from crewroom.cli.tables import as_json, table
@@ -58,10 +58,7 @@ class Model:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m bench.graph", description=__doc__)
-    parser.add_argument("--rounds", type=int, choices=range(1, 16), default=7, metavar="N")
-    parser.add_argument("--json", action="store_true")
-    options = parser.parse_args()
+    options = flags("bench.graph", __doc__, rounds=7, most=15).parse_args()
 
     model = Model()
     with serve_script([], model.answer) as server, staged() as stage:

@@ -1,5 +1,6 @@
 """A measure and the floor, taken in alternating rounds so that both meet the same machine."""
 
+from argparse import ArgumentParser
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median, quantiles
@@ -35,3 +36,10 @@ def compare(floor: Callable[[], float], one_round: Callable[[], list[float]], ro
         ratio=median(ratios),
         ratios=ratios,
     )
+
+
+def flags(module: str, description: str | None, *, rounds: int, most: int = 50) -> ArgumentParser:
+    parser = ArgumentParser(prog=f"python -m {module}", description=description)
+    parser.add_argument("--rounds", type=int, choices=range(1, most + 1), default=rounds, metavar="N")
+    parser.add_argument("--json", action="store_true")
+    return parser
