@@ -113,6 +113,7 @@ if __name__ == "__main__":
         with one_at_a_time():
             programs.fetched(programs.POSTGRES)
             programs.fetched(programs.MAILPIT)
+            programs.fetched(programs.VALKEY)
             install_packages(WEB)
         failed = failed_checks(full="--full" in sys.argv)
     except Problem as problem:

@@ -1,16 +1,27 @@
-"""The operator's door: whoever can read the home may let anyone in."""
+"""The operator's door: whoever can read the home, or has the secret key, may let anyone in."""
+
+import os
 
 from crewroom.cli.client import Client
 from crewroom.cli.home import Home, Running
 from crewroom.cli.terminal import Problem
+from crewroom.kernel.secrets import Keys
 
 
-def print_token(home: str | None, workspace: str, member: str) -> None:
-    print(token_for(_running(home), workspace, member))
+def print_token(home: str | None, url: str | None, workspace: str, member: str) -> None:
+    print(operator_at(home, url).call("operator_token", workspace=workspace, member=member)["token"])
 
 
-def print_link(home: str | None, workspace: str | None, member: str | None) -> None:
-    print(sign_in_link(_running(home), workspace, member))
+def print_link(home: str | None, url: str | None, workspace: str | None, member: str | None) -> None:
+    print(operator_at(home, url).call("operator_link", workspace=workspace, member=member)["url"])
+
+
+def operator_at(home: str | None, url: str | None) -> Client:
+    if url is None:
+        return _operator(_running(home))
+    if not (key := os.environ.get("CREWROOM_SECRET_KEY")):
+        raise Problem("With --url, set CREWROOM_SECRET_KEY to the key that the node runs with.")
+    return Client(url, Keys(key).operator_credential)
 
 
 def token_for(running: Running, workspace: str, member: str) -> str:
@@ -29,4 +40,7 @@ def _running(chosen: str | None) -> Running:
     home = Home(chosen)
     if running := home.running():
         return running
-    raise Problem(f"Crewroom is not running from {home.path}. Start `crewroom up`, or name its --home.")
+    raise Problem(
+        f"Crewroom is not running from {home.path}. Start `crewroom up`, or name its --home. "
+        "For a `crewroom server`, give its --url."
+    )

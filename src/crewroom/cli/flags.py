@@ -9,7 +9,7 @@ from crewroom.cli.terminal import Parser
 Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
 
 # Any other first word names a service of the API.
-COMMANDS = {"up", "demo", "admin", "task", "context", "init", "reload", "bench", "mcp", "verbs"}
+COMMANDS = {"up", "server", "demo", "admin", "task", "context", "init", "reload", "bench", "mcp", "verbs"}
 
 
 def add_command(commands: Commands, name: str, run: str, about: str) -> Parser:

@@ -88,13 +88,11 @@ def _parser() -> Parser:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     up = add_command(commands, "up", "up:up", "Run the database, the server and the built-in computer.")
-    up.epilog = "Each flag is also a variable: --public-url is CREWROOM_PUBLIC_URL."
-    _add_home(up)
-    up.add_argument("--port", metavar="N", help="default: 7420")
-    up.add_argument("--smtp-port", metavar="N", help="take in mail for agents on this port (default: none)")
-    up.add_argument("--host", metavar="ADDRESS", help="the address to listen on (default: 127.0.0.1)")
-    up.add_argument("--public-url", metavar="URL", help="where people reach it, if that is another address")
+    _add_listening(up)
     _add_no_browser(up)
+
+    about = "Run one node of many, on CREWROOM_DATABASE_URL with CREWROOM_SECRET_KEY."
+    _add_listening(add_command(commands, "server", "server:server", about))
 
     demo = add_command(
         commands, "demo", "demo.run:demo", "Try a throwaway crew on a scripted model, with no key."
@@ -107,12 +105,12 @@ def _parser() -> Parser:
     doors = admin.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     token = add_command(doors, "token", "admin:print_token", "Print a bearer token for a person.")
-    _add_home(token)
+    _add_home_or_url(token)
     token.add_argument("--workspace", metavar="SLUG", required=True, help="created if absent")
     token.add_argument("--member", metavar="HANDLE", required=True, help="created if absent")
 
     link = add_command(doors, "link", "admin:print_link", "Print a new one-time sign-in link.")
-    _add_home(link)
+    _add_home_or_url(link)
     link.add_argument("--workspace", metavar="SLUG", help="default: the first one")
     link.add_argument("--member", metavar="HANDLE", help="default: its owner")
 
@@ -198,6 +196,20 @@ def _add_computer(commands: Commands) -> None:
     uninstall = add_command(steps, "uninstall", "computer.install:uninstall", "Stop and remove that service.")
     for command in (pair, run, install, uninstall):
         _add_home(command)
+
+
+def _add_listening(node: Parser) -> None:
+    node.epilog = "Each flag is also a variable: --public-url is CREWROOM_PUBLIC_URL."
+    _add_home(node)
+    node.add_argument("--port", metavar="N", help="default: 7420")
+    node.add_argument("--smtp-port", metavar="N", help="take in mail for agents on this port (default: none)")
+    node.add_argument("--host", metavar="ADDRESS", help="the address to listen on (default: 127.0.0.1)")
+    node.add_argument("--public-url", metavar="URL", help="where people reach it, if that is another address")
+
+
+def _add_home_or_url(command: Parser) -> None:
+    _add_home(command)
+    command.add_argument("--url", help="a node to call with CREWROOM_SECRET_KEY, in place of a home")
 
 
 def _add_home(command: Parser) -> None:

@@ -8,7 +8,7 @@ import socket
 import sys
 import threading
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from contextlib import ExitStack
 from importlib.resources import files
 from pathlib import Path
@@ -40,7 +40,7 @@ def run_node(
     smtp: SmtpPort | None = None,
 ) -> None:
     """With an empty `database_url`, it runs a private cluster in the home."""
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    _start_logging(settings)
     say(f"Starting Crewroom from {settings.home}")
     if not files("crewroom").joinpath("server/static/index.html").is_file():
         say("The web app is not built, so only the API will answer. Run bin/setup in the checkout.")
@@ -51,10 +51,35 @@ def run_node(
             cluster = stack.enter_context(running_cluster(settings.home / "postgres"))
             settings = settings.model_copy(update={"database_url": cluster.url})
         node = _Node(settings, listener, cluster, programs.bubblewrap_if_possible(), link, open_browser, smtp)
-        try:
-            uvloop.run(unless_stopped(node.run()))
-        except* (Problem, UnusableDatabase) as errors:
-            raise Problem(str(errors.exceptions[0])) from None
+        _run_until_stopped(node.run())
+
+
+def run_server(settings: Settings, listener: socket.socket, smtp: SmtpPort | None) -> None:
+    """The server alone. What it prints ends up in logs, so that holds no sign-in link."""
+
+    async def serve() -> None:
+        with loading_for_good():
+            from crewroom.server.serve import serving
+
+        async with serving(settings, listener, smtp):
+            gc.freeze()
+            say(f"Crewroom is serving {settings.url}")
+            say(f"For a sign-in link, run: crewroom admin link --url {settings.local_url}")
+            await asyncio.Future()
+
+    _start_logging(settings)
+    _run_until_stopped(serve())
+
+
+def _start_logging(settings: Settings) -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+
+
+def _run_until_stopped(work: Coroutine[None, None, None]) -> None:
+    try:
+        uvloop.run(unless_stopped(work))
+    except* (Problem, UnusableDatabase) as errors:
+        raise Problem(str(errors.exceptions[0])) from None
 
 
 class _Node:

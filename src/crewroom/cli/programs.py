@@ -29,6 +29,8 @@ BUBBLEWRAP = Program("bubblewrap", "bubblewrap", "bubblewrap")
 NODE = Program("Node.js", "nodejs 24.*", "nodejs-24")
 # For the tests alone.
 MAILPIT = Program("Mailpit", "mailpit 1.*", "mailpit-1")
+VALKEY = Program("Valkey", "valkey-server 9.*", "valkey-9")
+SEAWEEDFS = Program("SeaweedFS", "seaweedfs 4.*", "seaweedfs-4")
 
 
 def bubblewrap() -> Path | None:

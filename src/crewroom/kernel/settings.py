@@ -20,6 +20,20 @@ class Settings(BaseSettings):
     public_url: HttpUrl | None = None
     rate_limits: Literal["on", "off"] = "on"
     upload_limit_mb: int = Field(default=100, ge=1)
+    valkey_url: str = Field(default="", repr=False, pattern=r"^$|^(valkey|redis)s?://")
+    """The doorbell between nodes, in place of PostgreSQL's."""
+    s3_bucket: str = Field(default="", pattern=r"^[\w.-]*$")
+    """Where files are kept, in place of the home."""
+    s3_prefix: str = Field(default="", pattern=r"^([\w-][\w.-]*/?)*$")
+    s3_region: str = Field(default="us-east-1", pattern=r"^[\w-]+$")
+    s3_endpoint: HttpUrl | None = None
+    s3_public_endpoint: HttpUrl | None = None
+    """Where browsers and computers reach the store, if that is another address."""
+    s3_access_key_id: str = ""
+    s3_secret_access_key: str = Field(default="", repr=False)
+    s3_credentials: Literal["keys", "discover"] = "keys"
+    s3_downloads: Literal["link", "relay"] = "link"
+    """With `relay`, a file passes through the node, for a store that only nodes can reach."""
     smtp_port: int | None = Field(default=None, ge=1, le=65535)
     smtp_certificate: Path | None = None
     smtp_key: Path | None = None

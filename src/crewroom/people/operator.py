@@ -55,7 +55,9 @@ async def operator_link(guest: Guest, args: MakeLink) -> SignInLink:
 
 def _admit(guest: Guest) -> None:
     if not hmac.compare_digest(guest.credential.encode(), guest.node.keys.operator_credential.encode()):
-        raise Unauthenticated("operator_only", "Only `crewroom admin`, on the server's machine, can do this.")
+        raise Unauthenticated(
+            "operator_only", "Only `crewroom admin`, with this server's secret key, can do this."
+        )
 
 
 async def _first_owner(node: Node, slug: str) -> str:
