@@ -11,6 +11,7 @@ class Row:
     unit: str
     bound: Literal["at least", "at most"]
     target: float
+    """A row that is only for information has 0."""
     detail: str
     """The times or rates behind the result."""
 
@@ -19,6 +20,8 @@ class Row:
         return self.result >= self.target if self.bound == "at least" else self.result <= self.target
 
     def __str__(self) -> str:
+        if not self.target:
+            return f"       {self.measure}: {self.result:.3g} {self.unit} ({self.detail})"
         verdict = "met   " if self.is_met else "MISSED"
         result = f"{self.result:.3g} {self.unit}, {self.bound} {self.target:g}"
         return f"{verdict} {self.measure}: {result} ({self.detail})"

@@ -1,6 +1,7 @@
 """Runs one verb for one member, the same way from every surface."""
 
-from typing import TypeVar
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
 
 import asyncpg
 from pydantic import ValidationError
@@ -14,7 +15,15 @@ from crewroom.kernel.verbs import Verb
 
 Shape = TypeVar("Shape", bound=Input)
 
+Shared = Callable[[Visit, Any, bytes | None], Awaitable[Answer | None]]
+"""Answers a call in a commit that others share, or gives None to have it run by itself."""
+
 _DEADLOCK_RETRIES = 3
+_SHARED: dict[str, Shared] = {}
+
+
+def sharing_commits(verb: str) -> Callable[[Shared], Shared]:
+    return lambda shared: _SHARED.setdefault(verb, shared)
 
 
 def parse(verb: Verb, body: bytes) -> Input:
@@ -38,6 +47,8 @@ def refused(refusal: Refusal) -> Answer:
 
 async def perform(visit: Visit, verb: Verb, args: Input, idempotency_key: str | None = None) -> Answer:
     key = idempotency.scoped(verb.name, idempotency_key) if idempotency_key else None
+    if (shared := _SHARED.get(verb.name)) and (answer := await shared(visit, args, key)):
+        return answer
     try:
         if verb.takes is Call:
             return await _with_retries(visit, verb, args, key)
@@ -65,14 +76,18 @@ async def _with_retries(visit: Visit, verb: Verb, args: Input, key: bytes | None
 
 async def _in_one_transaction(visit: Visit, verb: Verb, args: Input, key: bytes | None) -> Answer:
     async with visit.call() as call:
-        if key and (first := await idempotency.claim(call, key)):
-            return first
-        try:
-            answer = Answer(200, (await verb.run(call, args)).model_dump_json().encode())
-        except Refusal as refusal:
-            if not refusal.commits:
-                raise
-            answer = refused(refusal)
-        if key:
-            await idempotency.remember(call, key, answer)
-        return answer
+        return await within(call, verb, args, key)
+
+
+async def within(call: Call, verb: Verb, args: Input, key: bytes | None) -> Answer:
+    if key and (first := await idempotency.claim(call, key)):
+        return first
+    try:
+        answer = Answer(200, (await verb.run(call, args)).model_dump_json().encode())
+    except Refusal as refusal:
+        if not refusal.commits:
+            raise
+        answer = refused(refusal)
+    if key:
+        await idempotency.remember(call, key, answer)
+    return answer

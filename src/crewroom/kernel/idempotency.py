@@ -32,11 +32,14 @@ async def claim(call: Call, key: bytes) -> Answer | None:
 
 async def recall(call: Call, key: bytes) -> Answer | None:
     row = await call.db.fetchrow(
-        "SELECT status, sealed_body FROM idempotency_keys WHERE member = $1 AND key = $2",
+        "SELECT status, opening, sealed_body FROM idempotency_keys WHERE member = $1 AND key = $2",
         call.caller.handle,
         key,
     )
-    return Answer(row["status"], call.node.keys.unseal(row["sealed_body"]), replayed=True) if row else None
+    if row is None:
+        return None
+    body = row["opening"].encode() + call.node.keys.unseal(row["sealed_body"])
+    return Answer(row["status"], body, replayed=True)
 
 
 async def remember(call: Call, key: bytes, answer: Answer) -> None:

@@ -3,6 +3,9 @@
 from datetime import timedelta
 from typing import Literal
 
+from asyncpg import Record
+
+from crewroom.kernel.batches import Batches
 from crewroom.kernel.calls import Call, Caller, Change, ConnectionScope, Node
 from crewroom.kernel.ids import new_id
 from crewroom.kernel.refusals import Forbidden, NotFound, Unauthenticated
@@ -47,14 +50,20 @@ def signed_out() -> Unauthenticated:
     return Unauthenticated("signed_out", "This needs a valid token. Sign in again, or create a new token.")
 
 
+def _look_ups(node: Node) -> Batches[None, bytes, Record | None]:
+    """Shared, and never cached: a look-up starts after its call has arrived, so revoking acts at once."""
+
+    async def holders(_key: None, hashes: list[bytes]) -> list[Record | None]:
+        rows = await node.pool.fetch("SELECT * FROM holders_of_tokens($1)", hashes)
+        return [*map({row["hash"]: row for row in rows}.get, hashes)]
+
+    return Batches(holders, most=500)
+
+
 async def authenticate(node: Node, token: str) -> Caller:
-    row = await node.pool.fetchrow(
-        "SELECT workspace, handle, kind, role, token, owner, connection FROM holders_of_tokens($1)",
-        [token_hash(token)],
-    )
-    if row is None:
+    if (row := await node.part(_look_ups).join(None, token_hash(token))) is None:
         raise signed_out()
-    workspace, handle, kind, role, token_id, owner, allowed = row
+    workspace, handle, kind, role, token_id, owner, _, allowed = row
     if allowed:
         # An admin's assistant is no admin.
         return Caller(workspace, handle, kind, token=token_id, connection=ConnectionScope(**allowed))

@@ -22,7 +22,16 @@ _MODULES = {
         "identities.linking",
     ],
     "models": ["verbs"],
-    "chat": ["room_verbs", "membership", "unread", "posting", "reading", "amending", "attachments"],
+    "chat": [
+        "room_verbs",
+        "membership",
+        "unread",
+        "posting",
+        "group_commit",
+        "reading",
+        "amending",
+        "attachments",
+    ],
     "agents": [
         "roster",
         "starters",

@@ -46,6 +46,8 @@ CREATE TABLE idempotency_keys (
     member text NOT NULL,
     key bytea NOT NULL,
     status smallint,
+    -- The answer's first bytes, if only the database knew them. They hold no secret.
+    opening text NOT NULL DEFAULT '',
     sealed_body bytea,
     created_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (workspace_id, member, key)

@@ -106,7 +106,7 @@ END;
 CREATE FUNCTION holders_of_tokens(hashes bytea[])
 RETURNS TABLE (
     workspace text, handle text, kind text, role text, token text, owner text, hash bytea, connection jsonb
-) LANGUAGE sql STABLE SECURITY DEFINER
+) LANGUAGE sql STABLE SECURITY DEFINER SET plan_cache_mode = force_generic_plan SET enable_seqscan = off
 BEGIN ATOMIC
     SELECT m.workspace_id, m.handle, m.kind, m.role, t.id,
         CASE WHEN m.presence_key <> m.id THEN m.owner END, -- only for an agent that a computer runs

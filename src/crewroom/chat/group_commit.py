@@ -1,0 +1,114 @@
+"""Posts that arrive during a commit share the next one.
+
+A person's plain post to a room with no agent concerns nobody else, so one statement stores a whole
+workspace's. Any other post runs the verb, in a transaction that it shares with its room's.
+"""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import asyncpg
+
+from crewroom.chat import mentions, terms
+from crewroom.chat.posting import Post
+from crewroom.chat.shapes import Message
+from crewroom.kernel import dispatch
+from crewroom.kernel.batches import Batches
+from crewroom.kernel.calls import Caller, Node, Visit
+from crewroom.kernel.idempotency import Answer
+from crewroom.kernel.ids import new_id
+from crewroom.kernel.refusals import Refusal
+from crewroom.kernel.verbs import VERBS
+
+# These prove that nothing was committed, so each post can be tried again by itself.
+_ROLLED_BACK = (Refusal, asyncpg.DeadlockDetectedError, asyncpg.UniqueViolationError)
+_KNOWN_TO_THE_DATABASE = {"seq", "created_at"}
+_BLANK = Message(
+    **dict.fromkeys(("id", "room", "author", "text"), ""),
+    **dict.fromkeys(("notice", "thread", "last_reply_at", "pinned_by", "turn", "nonce", "via", "edited_at")),
+    **{name: [] for name in ("mentions", "attachments", "reactions", "repliers")},
+    seq=0,
+    kind="message",
+    replies=0,
+    parallel=False,
+    version=1,
+    created_at=datetime.fromtimestamp(0, UTC),
+    deleted=False,
+)
+
+
+class _Plain(NamedTuple):
+    """In the order of the arguments of `store_plain_posts`."""
+
+    id: str
+    room: str
+    author: str
+    text: str
+    terms: str
+    nonce: str | None
+    rest: str
+    key: bytes | None
+    sealed_rest: bytes | None
+
+
+class _Other(NamedTuple):
+    caller: Caller
+    args: Post
+    key: bytes | None
+
+
+class _Commits:
+    def __init__(self, node: Node) -> None:
+        self._node = node
+        self._plain = Batches(self._store_plain, most=200)
+        self._others = Batches(self._run_the_verb, most=32)
+
+    async def post(self, caller: Caller, args: Post, key: bytes | None) -> Answer | None:
+        if _is_plain(caller, args) and (answer := await self._post_plain(caller, args, key)):
+            return answer
+        return await self._others.join((caller.workspace, args.room), _Other(caller, args, key))
+
+    async def _post_plain(self, caller: Caller, args: Post, key: bytes | None) -> Answer | None:
+        own = {"id": new_id("msg"), "room": args.room, "author": caller.handle, "text": args.text}
+        message = _BLANK.model_copy(update=own | {"nonce": args.nonce})
+        rest = message.model_dump_json(exclude=_KNOWN_TO_THE_DATABASE).removeprefix("{")
+        answer = f'"hints":[],{rest}'.encode()
+        found, sealed = " ".join(terms.of_text(args.text)), key and self._node.keys.seal(answer)
+        post = _Plain(**own, terms=found, nonce=args.nonce, rest=rest, key=key, sealed_rest=sealed)
+        opening = await self._plain.join(caller.workspace, post)
+        return Answer(200, opening.encode() + answer) if opening else None
+
+    async def _store_plain(self, workspace: str, posts: list[_Plain]) -> list[str | None]:
+        openings: dict[int, str] = {}
+        with suppress(*_ROLLED_BACK):
+            rows = await self._node.pool.fetch(
+                "SELECT * FROM store_plain_posts($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+                *(workspace, *zip(*posts, strict=True)),
+            )
+            openings = {row[0]: row[1] for row in rows}
+        if openings:
+            self._node.doorbell.ring(workspace)
+        return [openings.get(place) for place in range(1, len(posts) + 1)]
+
+    async def _run_the_verb(self, place: tuple[str, str], posts: list[_Other]) -> list[Answer | None]:
+        verb = VERBS["chat_post"]
+        with suppress(*_ROLLED_BACK):
+            async with self._node.change(place[0]) as change:
+                return [await dispatch.within(change.by(who), verb, args, key) for who, args, key in posts]
+        return [None] * len(posts)
+
+
+def _is_plain(caller: Caller, args: Post) -> bool:
+    return (
+        caller.kind == "person"
+        and not (caller.connection or caller.via or args.thread or args.attachments or args.parallel)
+        and args.room.startswith("room_")
+        and bool(args.text.strip())
+        and not mentions.may_mention(args.text)
+    )
+
+
+@dispatch.sharing_commits("chat_post")
+async def post(visit: Visit, args: Post, key: bytes | None) -> Answer | None:
+    return await visit.node.part(_Commits).post(visit.caller, args, key)
