@@ -1,8 +1,30 @@
+from tests.support.assistants import Assistant
 from tests.support.calendar import Clock, create, listing, needs, starts
 
 
 async def shown(member, *span):
     return [(each["start"][5:16], each["title"]) for each in (await listing(member, *span))["occurrences"]]
+
+
+async def test_the_fewest_fields_do_over_http_and_as_listed_tools(crew):
+    maya = await crew.person("maya")
+    bot = await crew.external(maya, "bot")
+    year = {"from": "2024-01-01T00:00:00+08:00", "to": "2025-01-01T00:00:00.000Z"}
+    event = {"title": "周会", "start": "2024-03-25T09:00:00", "timezone": "Europe/Berlin"}
+    assert (await maya.call("calendar_create", **event))["id"]
+    program = Assistant(crew, maya.token)
+    tools = await program.tools()
+    assert tools["calendar_list"]["inputSchema"]["required"] == [*year]
+    assert tools["calendar_create"]["inputSchema"]["required"] == [*event]
+    await program.call(
+        "calendar_create", **event, rrule="RRULE:FREQ=WEEKLY;COUNT=2", attendees=["Maya", "bot"]
+    )
+    for member in (bot, program):
+        found = (await member.call("calendar_list", **year))["occurrences"]
+        assert [(each["title"], each["start"]) for each in found] == [
+            *[("周会", "2024-03-25T09:00:00+01:00")] * 2,
+            ("周会", "2024-04-01T09:00:00+02:00"),
+        ]
 
 
 async def test_occurrences_keep_their_local_time_through_clock_changes(crew):

@@ -1,3 +1,4 @@
+from crewroom.calendar import instructions
 from crewroom.calendar.instructions import MOST_WAITING
 from tests.support.calendar import Clock, create, listing, needs, runs_of
 from tests.support.model_server import calls, says
@@ -57,6 +58,9 @@ async def test_a_repeating_instruction_from_an_agent_waits_for_its_askers_yes(cr
     await clock.strikes(ben, "2037-01-02T10:00Z")
     assert await runs_of(ben, event) == []
 
+    moved = await ben.call("calendar_update", event=event["id"], end="2037-01-01T09:30")
+    assert (moved["unconfirmed"], moved["author"]) == (True, "scout")
+
     (item,) = await needs(ben, "agenda_confirm")
     yes = item["actions"][0]
     assert item["text"] == "Is the build green?"
@@ -75,6 +79,7 @@ async def test_a_repeating_instruction_from_an_agent_waits_for_its_askers_yes(cr
     await ben.ask(room, "@scout rewrite it")
     assert (await ben.refused(yes["verb"], **yes["args"])).reason == "stale_version"
     assert (await newest(ben))["next_run"] is None
+    assert (await ben.call("calendar_update", event=event["id"], instruction="Is it red?"))["next_run"]
     await ben.ask(await ben.direct("scout"), "What is on?")
     assert "Dentist" in crew.model.requests[-1].last
 
@@ -94,3 +99,22 @@ async def test_with_its_own_token_an_agent_wakes_only_itself_unasked_and_within_
     (item,) = await needs(maya, "agenda_confirm")
     await maya.call(item["actions"][1]["verb"], **item["actions"][1]["args"])
     await bot.call("calendar_create", **args)
+
+
+async def test_an_agent_that_keeps_waking_itself_soon_needs_a_persons_word(crew, monkeypatch):
+    monkeypatch.setattr(instructions, "MOST_IN_A_ROW", 2)
+    clock = Clock(monkeypatch, "2037-01-01T08:00Z")
+    maya = await crew.person("maya")
+    bot = await crew.external(maya, "bot")
+    room = await maya.room("ci", "bot")
+
+    async def wakes_itself(day):
+        event = await create(bot, f"2037-01-0{day}T09:00", instruction="Look again.", room=room)
+        await clock.strikes(maya, f"2037-01-0{day}T10:00Z")
+        runs = await runs_of(maya, event)
+        await bot.call("calendar_delete", event=event["id"])
+        return bool(runs)
+
+    assert [await wakes_itself(day) for day in (2, 3, 4)] == [True, True, False]
+    await maya.post(room, "@bot keep looking")
+    assert await wakes_itself(5)

@@ -109,6 +109,24 @@ async def test_what_cannot_be_imported_is_named_and_the_rest_is_kept(crew):
         assert (await maya.refused("calendar_import", file=file["id"])).reason == reason
 
 
+async def test_a_long_file_imported_again_updates_its_events_and_keeps_their_instructions(crew):
+    maya = await crew.person("maya")
+    await crew.external(maya, "bot")
+    text = calendar_of(*(f"UID:{each}\nSUMMARY:Talk\nDTSTART:20300402T090000" for each in range(120)))
+    assert (await maya.call("calendar_import", text=f"{text}\n{text}"))["created"] == 120
+
+    events = [each["event"] for each in (await maya.call("calendar_list", **SPRING))["occurrences"][:2]]
+    for event, room in zip(events, [await maya.room("open"), closed := await maya.room("old")], strict=True):
+        await maya.call("calendar_update", event=event, attendees=["bot"], instruction="Listen.", room=room)
+    await maya.call("room_update", room=closed, archived=True)
+    outcome = await maya.call("calendar_import", text=text.replace("T09", "T10"))
+    assert (outcome["updated"], len(outcome["skipped"])) == (119, 1)
+    assert [(await maya.call("calendar_get", event=each))["next_run"] for each in events] == [
+        "2030-04-02T10:00:00Z",
+        "2030-04-02T09:00:00Z",
+    ]
+
+
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(
     st.sampled_from(sorted(EXPORTS)),

@@ -157,6 +157,33 @@ async def test_a_series_is_changed_for_one_for_the_rest_and_for_all_and_a_refusa
     await expect(chip(day(maya, 11), "Standup")).to_be_visible()
 
 
+async def test_in_a_month_an_event_is_dragged_to_another_week_and_days_are_drawn_across(launch, page_for):
+    await create(launch.maya, "Review", "2041-03-05T09:00")
+    maya = await page_for(launch.maya, "/calendar?view=month&date=2041-03-01", **NEW_YORK)
+
+    async def drag_to(date):
+        await maya.mouse.down()
+        box = await maya.locator(f"[data-day='2041-03-{date}']").bounding_box()
+        await maya.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] - 10, steps=3)
+        await maya.mouse.up()
+
+    await chip(maya, "Review").hover()
+    await drag_to(14)
+    await expect(button(maya, "Undo")).to_be_visible()
+    await maya.locator("[data-day='2041-03-15']").hover()
+    await drag_to(18)
+    await maya.keyboard.type("Offsite")
+    await button(maya, "Save").click()
+    await expect(chip(maya.locator("main"), "Offsite")).to_have_count(2)
+    assert [
+        (each["start"], each["end"][:10], each["all_day"])
+        for each in (await calendar.listing(launch.maya, to="2042-01-01T00:00Z"))["occurrences"]
+    ] == [
+        ("2041-03-14T09:00:00-04:00", "2041-03-14", False),
+        ("2041-03-15T00:00:00-04:00", "2041-03-19", True),
+    ]
+
+
 async def test_an_agent_is_scheduled_in_a_few_keys_and_its_run_leads_to_its_answer(
     crew, launch, page_for, monkeypatch
 ):

@@ -15,7 +15,7 @@ class CreateEvent(Input):
     start: WallTime
     """Wall time, no offset: 2030-01-31T09:00."""
     timezone: Zone
-    """IANA."""
+    """IANA. Ask, rather than guess someone's."""
     end: WallTime | None = None
     """Exclusive. By default an hour later, or a day."""
     all_day: bool = False

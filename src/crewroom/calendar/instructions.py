@@ -12,11 +12,14 @@ from crewroom.kernel.refusals import BadInput, Conflict, Forbidden
 from crewroom.people import members
 
 MOST_WAITING = 20
+MOST_IN_A_ROW = 20
 MOST_AGENTS = 20
 
 
 async def sign(call: Call, event: Stored, room_ref: str | None) -> None:
     """It runs for whoever changed it last, so that nobody's edit can speak in another's name."""
+    # Moving or renaming an event is no yes to an instruction that waits for one.
+    unread_from = event.author if event.unconfirmed and call.caller.kind == "person" else None
     event.asker = event.author = event.follows = event.room = None
     event.agents, event.unconfirmed = [], False
     if not event.instruction:
@@ -25,6 +28,8 @@ async def sign(call: Call, event: Stored, room_ref: str | None) -> None:
     event.agents = await _agents_of(call, event)
     if call.caller.kind == "agent":
         await _limit_an_agent(call, event)
+    elif unread_from:
+        event.author, event.unconfirmed = unread_from, True
     room = await _room_of(call, event, room_ref)
     event.room = room.id
     if room.private and event.asker not in room.members:
@@ -92,8 +97,27 @@ async def _limit_an_agent(call: Call, event: Stored) -> None:
         raise Conflict(
             "too_many_follow_ups", f"You have {MOST_WAITING} follow-ups waiting already. Delete one first."
         )
-    if event.series().repeats or (caller.turn is None and event.agents != [caller.handle]):
+    if event.series().repeats or not (caller.turn or await _may_wake_itself(call, event, waiting)):
         asker = await members.named(call, event.asker or caller.handle, removed_too=True)
         event.asker, event.unconfirmed = asker.owner or asker.handle, True
     elif caller.turn:
         event.follows = caller.turn.request
+
+
+async def _may_wake_itself(call: Call, event: Stored, waiting: int) -> bool:
+    """Each time is a new request, so no budget would end a chain that no person has a part in."""
+    if event.agents != [call.caller.handle]:
+        return False
+    in_a_row: int = await call.db.fetchval(
+        """
+        WITH asked AS (
+            SELECT asker, cause, receipts.created_at FROM receipts JOIN requests ON id = request
+            WHERE agent = $1
+        ) SELECT count(*) FROM asked WHERE asker = $1 AND cause = 'event' AND created_at > (
+            SELECT coalesce(max(asked.created_at), '-infinity') FROM asked
+            JOIN members ON handle = asker AND kind = 'person'
+        )
+        """,
+        call.caller.handle,
+    )
+    return in_a_row + waiting < MOST_IN_A_ROW

@@ -80,7 +80,7 @@ async def confirm(call: Call, args: Confirm) -> CalendarEvent:
     if not before.unconfirmed:
         return await store.view(call, before)
     store.require_version(before, args.version)
-    event = before.model_copy(deep=True)
+    event = before.model_copy(update={"unconfirmed": False}, deep=True)
     await instructions.sign(call, event, event.room)
     return await store.view(call, await saving.save(call, before, event, await store.now(call)))
 

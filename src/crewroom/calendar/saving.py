@@ -5,7 +5,6 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import TypeVar
 
-from crewroom.attention import commanding
 from crewroom.calendar import checking, progress, reminders, store
 from crewroom.calendar.shapes import Attendee, Entry
 from crewroom.calendar.store import Stored
@@ -26,12 +25,12 @@ async def worked_out(work: Callable[[], Result]) -> Result:
         return await asyncio.to_thread(work)
 
 
-async def draft(call: Call, entry: Entry, now: datetime) -> Stored:
+def draft(entry: Entry, organizer: str, creator: str, now: datetime) -> Stored:
     return Stored(
         **dict(entry),
         id=new_id("event"),
-        organizer=await commanding.asker_behind(call),
-        creator=call.caller.handle,
+        organizer=organizer,
+        creator=creator,
         version=0,
         created_at=now,
         updated_at=now,
@@ -61,19 +60,20 @@ async def save(change: Change, before: Stored | None, event: Stored, now: dateti
         await reminders.drop_if_moved(change, before, event)
     if due:
         await duties.schedule(change, DUTY, event.id, at=due)
-    await store.announce(change, event, *filter(None, [before]))
+    in_inboxes = bool(before or event.attendees)
+    await store.announce(change, event, *filter(None, [before]), in_inboxes=in_inboxes)
     return event
 
 
 async def plan(event: Stored) -> datetime | None:
     """Sets its next run, and returns when it next needs its duty."""
-    if not (event.runs or event.reminders):
-        event.next_run = None
-        return None
-    slot = await asyncio.to_thread(progress.upcoming, event.series(), event.progress) if event.runs else None
+    return await asyncio.to_thread(_plan, event) if event.rrule or event.rdates else _plan(event)
+
+
+def _plan(event: Stored) -> datetime | None:
+    slot = progress.upcoming(event.series(), event.progress) if event.runs else None
     event.next_run = slot.start if slot else None
-    reminder = await asyncio.to_thread(reminders.next_due, event)
-    return min(filter(None, [event.next_run, reminder]), default=None)
+    return min(filter(None, [event.next_run, reminders.next_due(event)]), default=None)
 
 
 async def delete(change: Change, event: Stored) -> None:

@@ -74,7 +74,7 @@ class EventDetails(Entry):
     follows: str | None = None
     """For an agent's follow-up, the request whose budget it runs on."""
     unconfirmed: bool = False
-    """An agent wrote a repeating instruction, which does not run until `asker` calls calendar_confirm."""
+    """An agent wrote the instruction, which does not run until `asker` calls calendar_confirm."""
     next_run: datetime | None = None
     version: int
     created_at: datetime

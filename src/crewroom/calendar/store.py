@@ -1,5 +1,6 @@
 """The table of events, and getting at one. Fetching an event is the permission check."""
 
+import asyncio
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
@@ -46,6 +47,7 @@ VISIBLE = """(
 )"""
 _COLUMNS = ", ".join(f'"{name}"' for name in Stored.model_fields)
 _AS_JSON = ("overrides", "attendees", "progress")
+_MANY = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +75,8 @@ async def now(change: Change) -> datetime:
 
 async def select(change: Change, condition: str, *values: Any) -> list[Stored]:
     rows = await change.db.fetch(f"SELECT {_COLUMNS} FROM calendar_events WHERE {condition}", *values)
-    return [Stored(**row) for row in rows]
+    events = (Stored(**row) for row in rows)
+    return await asyncio.to_thread(list, events) if len(rows) > _MANY else [*events]
 
 
 async def visible(call: Call, condition: str, *values: Any) -> list[Stored]:
@@ -130,7 +133,7 @@ def _span(event: Stored) -> "Range[datetime]":
     return Range((first - DAY).replace(tzinfo=UTC), event.rule_ends and (last + DAY).replace(tzinfo=UTC))
 
 
-async def announce(change: Change, *versions: Stored) -> None:
+async def announce(change: Change, *versions: Stored, in_inboxes: bool = True) -> None:
     """Tell whoever could see the event as it was, or can as it is."""
     changed = CalendarChanged(event=versions[0].id)
     open_in = {each.room for each in versions if not each.private}
@@ -140,4 +143,5 @@ async def announce(change: Change, *versions: Stored) -> None:
     for member in circle:
         if None not in open_in:
             await change.emit(CALENDAR_CHANGED, changed, only_for=member)
-        await inbox.announce(change, member)
+        if in_inboxes:
+            await inbox.announce(change, member)

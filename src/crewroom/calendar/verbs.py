@@ -3,6 +3,7 @@
 from datetime import datetime
 from uuid import uuid4
 
+from crewroom.attention import commanding
 from crewroom.calendar import checking, editing, instructions, moving, saving, store
 from crewroom.calendar.inputs import CreateEvent, Respond, UpdateEvent, WhichEvent, WhichOccurrences
 from crewroom.calendar.saving import worked_out
@@ -22,7 +23,8 @@ async def create_event(call: Call, args: CreateEvent) -> CalendarEvent:
     now = await store.now(call)
     start, end = checking.spanned(args.start, args.end, all_day=args.all_day)
     sent = args.model_dump(exclude={"start", "end", "attendees", "instruction", "room"})
-    draft = await saving.draft(call, Entry(**sent, uid=str(uuid4()), start=start, end=end), now)
+    entry = Entry(**sent, uid=str(uuid4()), start=start, end=end)
+    draft = saving.draft(entry, await commanding.asker_behind(call), call.caller.handle, now)
     event = await worked_out(lambda: editing.settled(draft))
     event.attendees, event.instruction = await saving.invited(call, event, args.attendees), args.instruction
     await instructions.sign(call, event, args.room and (await rooms.for_member(call, args.room)).id)
@@ -61,6 +63,7 @@ async def update_event(call: Call, args: UpdateEvent) -> CalendarEvent:
             before = await _split(call, before, args.occurrence, now)
         event = await worked_out(lambda: editing.all_changed(before, args, now))
     event.attendees = [*attendees]
+    event.unconfirmed &= event.instruction == before.instruction
     await instructions.sign(call, event, room)
     return await store.view(call, await saving.save(call, before, event, now))
 

@@ -1,17 +1,20 @@
 """Events read and written whole, as a file holds them."""
 
+import asyncio
+from datetime import datetime
 from typing import Literal
 
 from pydantic import ValidationError
 
-from crewroom.calendar import editing, instructions, progress, rules, saving, store
+from crewroom.attention import commanding
+from crewroom.calendar import checking, editing, instructions, progress, rules, saving, store
 from crewroom.calendar.inputs import CreateEvent
 from crewroom.calendar.listing import OF_A_MEMBER
 from crewroom.calendar.saving import worked_out
 from crewroom.calendar.shapes import Entry, EventDetails
 from crewroom.calendar.store import Stored
 from crewroom.kernel.calls import Call
-from crewroom.kernel.refusals import BadInput, invalid
+from crewroom.kernel.refusals import BadInput, Refusal, invalid
 
 LONGEST_UID = 500
 
@@ -23,30 +26,45 @@ async def visible(call: Call, member: str | None = None) -> list[EventDetails]:
     return [*await store.visible(call, f"{OF_A_MEMBER} ORDER BY created_at", member)]
 
 
-async def put(call: Call, entry: Entry) -> tuple[EventDetails, Outcome]:
-    """Create it, or replace the caller's event with the same UID. A refused one leaves nothing behind."""
-    _require_valid(entry)
-    now = await store.now(call)
-    fresh = await saving.draft(call, entry, now)
+async def put(call: Call, entries: list[Entry]) -> list[Outcome | Refusal]:
+    """Create each, or replace the caller's event with its UID. No two may have the same."""
+    now, organizer = await store.now(call), await commanding.asker_behind(call)
     await call.db.execute(
-        "SELECT pg_advisory_xact_lock(hashtextextended($1, 1))", f"{call.workspace} {fresh.organizer}"
+        "SELECT pg_advisory_xact_lock(hashtextextended($1, 1))", f"{call.workspace} {organizer}"
     )
-    found = await store.select(call, "organizer = $1 AND uid = $2 FOR UPDATE", fresh.organizer, entry.uid)
-    before = found[0] if found else None
-    event = await worked_out(lambda: _as_in_the_file((before or fresh).model_copy(update=dict(entry))))
-    event.attendees = [*before.attendees] if before else []
-    # Agents are in no file, and whoever was invited here stays.
-    named = [each.member for each in [*event.attendees, *entry.attendees]]
-    event.attendees = await saving.invited(call, event, named)
-    if before and event == before:
-        return before, "unchanged"
+    uids = [entry.uid for entry in entries]
+    found = await store.select(call, "organizer = $1 AND uid = ANY ($2) FOR UPDATE", organizer, uids)
+    known = {event.uid: event for event in found}
+
+    def as_stored(entry: Entry) -> Stored | Refusal:
+        before = known.get(entry.uid) or saving.draft(entry, organizer, call.caller.handle, now)
+        try:
+            _require_valid(entry)
+            with checking.bounded():
+                return _as_in_the_file(before.model_copy(update=dict(entry, attendees=before.attendees)))
+        except Refusal as refusal:
+            return refusal
+
+    return [
+        each if isinstance(each, Refusal) else await _save(call, known.get(each.uid), each, now)
+        for each in await asyncio.to_thread(lambda: [*map(as_stored, entries)])
+    ]
+
+
+async def _save(call: Call, before: Stored | None, event: Stored, now: datetime) -> Outcome | Refusal:
+    if event == before:
+        return "unchanged"
     if before and before.instruction:
-        await instructions.sign(call, event, before.room)
         by = event.start - before.start
-        event.progress = await worked_out(
-            lambda: progress.replaced(before.series(), event.series(), before.progress, by, now)
-        )
-    return await saving.save(call, before, event, now), "updated" if before else "created"
+        try:
+            event.progress = await worked_out(
+                lambda: progress.replaced(before.series(), event.series(), before.progress, by, now)
+            )
+            await instructions.sign(call, event, before.room)
+        except Refusal as refusal:
+            return refusal
+    await saving.save(call, before, event, now)
+    return "updated" if before else "created"
 
 
 def _require_valid(entry: Entry) -> None:
@@ -54,7 +72,7 @@ def _require_valid(entry: Entry) -> None:
         raise BadInput("bad_uid", f"An event's UID is 1 to {LONGEST_UID} printable characters.")
     fields = entry.model_dump(include=set(CreateEvent.model_fields) - {"attendees"})
     try:
-        CreateEvent(**fields, attendees=[each.member for each in entry.attendees])
+        CreateEvent(**fields)
         for each in entry.overrides:
             CreateEvent(**fields | each.model_dump(exclude={"occurrence"}, exclude_none=True))
     except ValidationError as error:

@@ -19,9 +19,8 @@ _OF_ANY_ID = 200
 def for_a_turn(verb: Verb) -> types.Tool:
     """The server applies the agent's autonomy, so its engine is told no more than the risk."""
     hints = types.ToolAnnotations(destructive_hint=verb.risk != "safe", open_world_hint=False)
-    return types.Tool(
-        name=verb.name, description=verb.description, input_schema=verb.parameters, annotations=hints
-    )
+    schema = _compact(verb.parameters, verb.parameters.get("$defs", {}))
+    return types.Tool(name=verb.name, description=verb.description, input_schema=schema, annotations=hints)
 
 
 @cache

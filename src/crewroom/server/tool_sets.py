@@ -15,7 +15,14 @@ _FOR_TOKENS = {
     "dispatch_deliver",
     "dispatch_accept",
 }
-_FOR_PEOPLE = {"agent_create", "token_create", "provider_create", "project_create"}
+_FOR_PEOPLE = {
+    "agent_create",
+    "token_create",
+    "provider_create",
+    "project_create",
+    "calendar_create",
+    "calendar_list",
+}
 _FOR_AGENTS = {
     "note_list",
     "note_write",

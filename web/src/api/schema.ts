@@ -2572,7 +2572,7 @@ export interface CalendarEvent {
    */
   follows: string | null;
   /**
-   * An agent wrote a repeating instruction, which does not run until `asker` calls calendar_confirm.
+   * An agent wrote the instruction, which does not run until `asker` calls calendar_confirm.
    */
   unconfirmed: boolean;
   next_run: string | null;
@@ -2606,7 +2606,7 @@ export interface CreateEvent {
    */
   start: string;
   /**
-   * IANA.
+   * IANA. Ask, rather than guess someone's.
    */
   timezone: string;
   /**

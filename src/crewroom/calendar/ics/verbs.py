@@ -12,7 +12,7 @@ from crewroom.calendar.shapes import Entry, EventDetails
 from crewroom.chat import attachments
 from crewroom.kernel import files
 from crewroom.kernel.calls import Call, Visit
-from crewroom.kernel.refusals import BadInput, TooLarge
+from crewroom.kernel.refusals import Refusal, TooLarge
 from crewroom.kernel.shapes import Id, Input
 from crewroom.kernel.verbs import verb
 from crewroom.people import members, workspaces
@@ -50,12 +50,13 @@ async def import_file(visit: Visit, args: Import) -> Imported:
     """Add an .ics file's events as your own. Importing it again updates them. Nobody is invited."""
     found = await asyncio.to_thread(_read, await _content(visit, args), args.timezone)
     outcome = Imported(skipped=[each for each in found if isinstance(each, Skipped)])
-    entries = [each for each in found if isinstance(each, Entry)]
+    # A file of several calendars may have one event in more than one.
+    entries = [*{each.uid: each for each in found if isinstance(each, Entry)}.values()]
+    for entry in entries:
+        entry.private |= args.private
     for start in range(0, len(entries), _IN_ONE_TRANSACTION):
         async with visit.call() as call:
-            for entry in entries[start : start + _IN_ONE_TRANSACTION]:
-                entry.private |= args.private
-                await _put(call, entry, outcome)
+            await _put(call, entries[start : start + _IN_ONE_TRANSACTION], outcome)
     outcome.skipped_count = len(outcome.skipped)
     del outcome.skipped[_MOST_NAMED:]
     return outcome
@@ -78,13 +79,12 @@ def _read(content: bytes, timezone: str) -> list[Entry | Skipped]:
     return entries_in(content, timezone)
 
 
-async def _put(call: Call, entry: Entry, outcome: Imported) -> None:
-    try:
-        _, how = await whole.put(call, entry)
-    except BadInput as refusal:
-        outcome.skipped.append(Skipped(title=entry.title, code=refusal.reason, reason=refusal.message))
-    else:
-        setattr(outcome, how, getattr(outcome, how) + 1)
+async def _put(call: Call, entries: list[Entry], outcome: Imported) -> None:
+    for entry, how in zip(entries, await whole.put(call, entries), strict=True):
+        if isinstance(how, Refusal):
+            outcome.skipped.append(Skipped(title=entry.title, code=how.reason, reason=how.message))
+        else:
+            setattr(outcome, how, getattr(outcome, how) + 1)
 
 
 @verb("calendar_export", risk="safe", audience="members")

@@ -73,6 +73,11 @@ function Importing() {
         }}
       />
       <Switch label={t("keepPrivate")} hint={t("keepPrivateHint")} checked={hidden} onChange={setHidden} />
+      {importing.isPending && (
+        <p role="status" className="text-sm text-soft">
+          {t("importing")}
+        </p>
+      )}
       <RefusalNotice error={importing.error} />
       {importing.data && <Summary {...importing.data} />}
     </Section>

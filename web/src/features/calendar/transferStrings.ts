@@ -9,6 +9,7 @@ export const t = strings("calendarTransfer", {
     importHint:
       "An .ics file from Google, Apple, Outlook or any other calendar. Importing it again updates its events.",
     chooseFile: "Choose a file",
+    importing: "Importing… Thousands of events can take a minute. It goes on if you close this.",
     keepPrivate: "Keep imported events private",
     keepPrivateHint: "Otherwise the whole workspace sees them.",
     summary: "{{created}} added, {{updated}} updated, {{unchanged}} unchanged, {{skipped}} skipped",
@@ -37,6 +38,7 @@ export const t = strings("calendarTransfer", {
     import: "导入",
     importHint: "来自 Google、Apple、Outlook 或其他日历的 .ics 文件。再次导入会更新其中的日程。",
     chooseFile: "选择文件",
+    importing: "正在导入……数千个日程可能需要一分钟。关闭此对话框后导入仍会继续。",
     keepPrivate: "将导入的日程设为私密",
     keepPrivateHint: "否则整个工作区都能看到。",
     summary: "新增 {{created}} 个，更新 {{updated}} 个，未变 {{unchanged}} 个，跳过 {{skipped}} 个",
