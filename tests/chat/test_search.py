@@ -1,5 +1,8 @@
 import asyncpg
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from crewroom.chat import terms
 from tests.support.crew import eventually
 
 TEXTS = [
@@ -81,3 +84,9 @@ async def test_search_uses_its_index_although_row_security_is_forced(crew, clust
     scans = "SELECT idx_scan FROM pg_stat_user_indexes WHERE indexrelname = 'messages_terms_idx'"
     await eventually(lambda: admin.fetchval(scans), patience=30)
     await admin.close()
+
+
+@settings(derandomize=True, database=None, deadline=None)
+@given(st.text(st.characters(max_codepoint=127)) | st.text("aZ9_ ", min_size=90))
+def test_ascii_text_has_the_terms_that_it_would_have_among_other_letters(text):
+    assert [*terms.of_text(text), "ж"] == terms.of_text(f"{text} ж")

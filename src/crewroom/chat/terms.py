@@ -19,6 +19,8 @@ _LATIN_ACCENT = re.compile("[\u0300-\u036f]")
 _PIECE = re.compile(r".{1,200}(?:\s|\Z)|.{1,200}", re.DOTALL)
 _LONGEST_WORD = 100
 _MOST_QUERY_TERMS = 100
+# The same terms as `_tokens` gives, and much quicker.
+_ASCII_WORD = re.compile(f"([a-z0-9]{{1,{_LONGEST_WORD}}})[a-z0-9]*")
 
 
 def _without_accents(text: str) -> str:
@@ -32,6 +34,8 @@ def _tokens(text: str) -> list[tuple[str, str]]:
 
 def of_text(text: str) -> list[str]:
     """In the order in which they first appear."""
+    if text.isascii():
+        return list(dict.fromkeys(_ASCII_WORD.findall(text.lower())))
     found: list[str] = []
     for run, word in _tokens(text):
         # A run's last character stands alone, so that every character starts some term.

@@ -3,6 +3,7 @@
 import ipaddress
 import re
 import socket
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
@@ -44,6 +45,7 @@ class Guard:
         public = urlsplit(settings.url)
         self._public_origin = f"{public.scheme}://{public.netloc}".lower()
         self._names = {"localhost", settings.host.lower(), public.hostname}
+        self._answers_to = lru_cache(64)(self._is_ours)
         if settings.host in ("0.0.0.0", "::"):
             machine = socket.gethostname().lower()
             self._names |= {machine, f"{machine}.local"}
@@ -59,7 +61,7 @@ class Guard:
     def _answerer(self, scope: Scope) -> ASGIApp:
         headers = Headers(scope=scope)
         host = headers.get("host", "").lower()
-        if not self._is_ours(host):
+        if not self._answers_to(host):
             return refusal_response(
                 Forbidden("unknown_host", "This server does not answer to that name. Set --public-url to it.")
             )
