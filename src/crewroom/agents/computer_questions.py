@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
 from typing import Literal
 
 from crewroom.agents.computers import BUILT_IN
@@ -15,29 +14,19 @@ from crewroom.people import presence
 from crewroom.wire.link import FROM_SERVER, FromServer, Question, Reply
 
 _PATIENCE_SECONDS = 45
-# A ring must fit one NOTIFY, at up to six bytes a character.
-_PIECE_CHARACTERS = 1_000
 _NO_WORKSPACE = ""
 
 Send = Callable[[FromServer], None]
 
 
-class Piece(Output):
+class Relayed(Output):
     kind: Literal["question", "reply"]
     computer: str
     question: str
-    start: int
-    length: int
-    text: str
+    frame: str
 
 
-_RELAYED = EventType("computer.relayed", Piece, passing=True, internal=True)
-
-
-@dataclass
-class _Open:
-    reply: asyncio.Future[Reply | None] = field(default_factory=asyncio.Future)
-    relayed: str = ""
+_RELAYED = EventType("computer.relayed", Relayed, passing=True, internal=True)
 
 
 def _asleep(computer: str) -> Conflict:
@@ -49,8 +38,7 @@ class Questions:
     def __init__(self, node: Node) -> None:
         self._node = node
         self._links: dict[str, Send] = {}
-        self._open: dict[tuple[str, str], _Open] = {}
-        self._arriving: dict[tuple[str, str], str] = {}
+        self._open: dict[tuple[str, str], asyncio.Future[Reply | None]] = {}
         self._errands: set[asyncio.Task[None]] = set()
 
     def reaches(self, computer: str) -> bool:
@@ -73,7 +61,7 @@ class Questions:
         if not self.reaches(computer) and not await self._is_elsewhere(computer):
             raise _asleep(computer)
         key = computer, question.question
-        waiting = self._open[key] = _Open()
+        waiting = self._open[key] = asyncio.Future()
         try:
             if send := self._links.get(computer):
                 send(question)
@@ -81,7 +69,7 @@ class Questions:
                 self._relay("question", *key, question.model_dump_json())
             with suppress(TimeoutError):
                 async with asyncio.timeout(_PATIENCE_SECONDS):
-                    if reply := await waiting.reply:
+                    if reply := await waiting:
                         return reply
             raise _asleep(computer)
         finally:
@@ -91,8 +79,8 @@ class Questions:
         self._settle(computer, reply.question, reply)
 
     def _settle(self, computer: str, question: str, reply: Reply | None) -> None:
-        if (waiting := self._open.get((computer, question))) and not waiting.reply.done():
-            waiting.reply.set_result(reply)
+        if (waiting := self._open.get((computer, question))) and not waiting.done():
+            waiting.set_result(reply)
 
     async def _is_elsewhere(self, computer: str) -> bool:
         # Another node's built-in computer is another machine, with other folders.
@@ -100,30 +88,19 @@ class Questions:
             return computer != BUILT_IN and await presence.is_present(change, computer)
 
     def _relay(self, kind: Literal["question", "reply"], computer: str, question: str, whole: str) -> None:
-        for start in range(0, len(whole), _PIECE_CHARACTERS):
-            text = whole[start : start + _PIECE_CHARACTERS]
-            piece = Piece(
-                kind=kind, computer=computer, question=question, start=start, length=len(whole), text=text
-            )
-            self._node.signal(_NO_WORKSPACE, _RELAYED, piece)
+        relayed = Relayed(kind=kind, computer=computer, question=question, frame=whole)
+        self._node.signal(_NO_WORKSPACE, _RELAYED, relayed)
 
     def hear(self, _workspace: str, signal: Event | None) -> None:
         if not signal or signal.type != _RELAYED.name:
             return
-        piece = Piece.model_validate_json(signal.data)
-        key = piece.computer, piece.question
-        if piece.kind == "reply" and (waiting := self._open.get(key)):
-            waiting.relayed += piece.text
-            if len(waiting.relayed) == piece.length:
-                self.answer(piece.computer, Reply.model_validate_json(waiting.relayed))
-        elif piece.kind == "question" and self.reaches(piece.computer):
-            whole = self._arriving.pop(key, "") + piece.text
-            if len(whole) == piece.length:
-                errand = asyncio.create_task(self._ask_for_another(piece.computer, whole))
-                self._errands.add(errand)
-                errand.add_done_callback(self._errands.discard)
-            elif piece.start + len(piece.text) < piece.length:
-                self._arriving[key] = whole
+        relayed = Relayed.model_validate_json(signal.data)
+        if relayed.kind == "reply" and (relayed.computer, relayed.question) in self._open:
+            self.answer(relayed.computer, Reply.model_validate_json(relayed.frame))
+        elif relayed.kind == "question" and self.reaches(relayed.computer):
+            errand = asyncio.create_task(self._ask_for_another(relayed.computer, relayed.frame))
+            self._errands.add(errand)
+            errand.add_done_callback(self._errands.discard)
 
     async def _ask_for_another(self, computer: str, frame: str) -> None:
         question = FROM_SERVER.validate_json(frame)

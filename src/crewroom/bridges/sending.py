@@ -24,6 +24,8 @@ from crewroom.chat import messages
 from crewroom.kernel import files
 from crewroom.kernel.calls import Change
 from crewroom.kernel.duties import Duty
+from crewroom.kernel.file_stores import Missing
+from crewroom.kernel.refusals import Unavailable
 
 # With the pauses between them, about an hour.
 _MOST_FAILURES = 20
@@ -124,8 +126,10 @@ class _Delivery:
             raise Undeliverable(f"{file.name}: {why}")
         try:
             content = await files.read_bytes(self._duty.node, self._duty.workspace, file.id)
-        except FileNotFoundError:
+        except Missing:
             raise Undeliverable(f"{file.name}: {words.plain(language, 'file_missing')}") from None
+        except Unavailable as trouble:
+            raise TryLater(trouble.message) from None
         return Attached(file.name, file.media_type, content)
 
     async def _show_progress(self) -> None:

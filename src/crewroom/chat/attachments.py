@@ -1,15 +1,14 @@
 """Who may get at a file, and the verbs with which agents and scripts write and read small ones."""
 
-import asyncio
 import base64
-from pathlib import Path
+import io
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, StringConstraints
 
 from crewroom.chat import rooms
 from crewroom.kernel import files
-from crewroom.kernel.calls import Call, Node, Visit
+from crewroom.kernel.calls import Call, Visit
 from crewroom.kernel.files import File
 from crewroom.kernel.refusals import BadInput, NotFound
 from crewroom.kernel.shapes import Id, Input, Output, Position
@@ -68,16 +67,6 @@ async def for_member(call: Call, file_id: str) -> File:
     raise NotFound("no_such_file", "There is no such file, or it is in a room that you are not in.")
 
 
-async def stored_at(node: Node, workspace: str, file: File) -> Path:
-    path = files.path_of(node, workspace, file.id)
-    if not await asyncio.to_thread(path.is_file):
-        raise NotFound(
-            "file_missing",
-            f"{file.name} is not in this server's home folder. Restore it, or upload it again.",
-        )
-    return path
-
-
 @verb("file_upload", risk="safe", audience="everyone")
 async def upload(visit: Visit, args: Upload) -> File:
     """Store a small file, to attach with `chat_post`."""
@@ -95,22 +84,19 @@ async def upload(visit: Visit, args: Upload) -> File:
 
 
 @verb("file_read", risk="safe", audience="everyone")
-async def read_file(call: Call, args: ReadFile) -> FileText:
+async def read_file(visit: Visit, args: ReadFile) -> FileText:
     """Read an attached text file, a page at a time."""
-    file = await for_member(call, args.file)
-    path = await stored_at(call.node, call.workspace, file)
-    start = min(args.offset, file.size)
-    page = await asyncio.to_thread(_read_page, path, start)
+    async with visit.call() as call:
+        file = await for_member(call, args.file)
+    if (start := args.offset) >= file.size:
+        return FileText(text="", next_offset=None)
+    until = min(start + 2 * READ_BYTES, file.size)
+    source = io.BytesIO(await files.read_bytes(visit.node, visit.caller.workspace, file.id, start, until))
+    # Going on to the end of the line avoids cutting a character in two.
+    page = source.read(READ_BYTES) + source.readline()
     if b"\0" in page:
         raise BadInput(
             "not_text", f"{file.name} is not UTF-8 text. Download it from /api/v1/files/{file.id}."
         )
     end = start + len(page)
     return FileText(text=page.decode("utf-8-sig", "replace"), next_offset=end if end < file.size else None)
-
-
-def _read_page(path: Path, start: int) -> bytes:
-    with path.open("rb") as source:
-        source.seek(start)
-        # Going on to the end of the line avoids cutting a character in two.
-        return source.read(READ_BYTES) + source.readline(READ_BYTES)

@@ -82,7 +82,7 @@ class Node:
         self.settings = settings
         self.pool = pool
         self.keys = Keys(settings.secret_key)
-        self.doorbell = Doorbell(settings.database_url)
+        self.doorbell = Doorbell(settings, self.keys)
         self.rate_limits = RateLimits(settings.rate_limits == "on")
         self._parts: dict[object, object] = {}
 

@@ -1,21 +1,14 @@
-"""Uploaded files: a row in the database, and the bytes in the home folder."""
+"""Uploaded files: a row in the database, and the bytes in a store."""
 
-import asyncio
-import mimetypes
-import os
 from collections.abc import AsyncIterable, AsyncIterator
-from pathlib import Path
+from contextlib import suppress
 
 from crewroom.kernel.calls import Change, Node
+from crewroom.kernel.file_stores import FileStore, store_of
+from crewroom.kernel.file_types import IMAGE_TYPES, media_type_of
 from crewroom.kernel.ids import new_id
-from crewroom.kernel.refusals import TooLarge
+from crewroom.kernel.refusals import TooLarge, Unavailable
 from crewroom.kernel.shapes import Output
-
-# Only these are ever shown in a page. SVG is left out because it can hold a script.
-IMAGE_TYPES = frozenset({"image/png", "image/jpeg", "image/gif", "image/webp", "image/avif"})
-
-_MEDIA_TYPES = mimetypes.MimeTypes()
-_MEDIA_TYPES.add_type("image/webp", ".webp")
 
 
 class File(Output):
@@ -27,8 +20,13 @@ class File(Output):
     """Whether it is a picture that is safe to show in a page."""
 
 
-def path_of(node: Node, workspace: str, file_id: str) -> Path:
-    return node.settings.home / "files" / workspace / file_id
+def store_at(node: Node) -> FileStore:
+    """For `node.part`."""
+    return store_of(node.settings)
+
+
+def key_of(workspace: str, file_id: str) -> str:
+    return f"{workspace}/{file_id}"
 
 
 def check_size(node: Node, size: int) -> None:
@@ -38,18 +36,25 @@ def check_size(node: Node, size: int) -> None:
 
 
 async def store(node: Node, workspace: str, uploader: str, name: str, content: AsyncIterable[bytes]) -> File:
-    file_id = new_id("file")
-    path = path_of(node, workspace, file_id)
-    media_type = _MEDIA_TYPES.types_map[True].get(Path(name).suffix.lower(), "application/octet-stream")
+    file_id, media_type, size = new_id("file"), media_type_of(name), 0
+
+    async def within_the_limit() -> AsyncIterator[bytes]:
+        nonlocal size
+        async for chunk in content:
+            size += len(chunk)
+            check_size(node, size)
+            yield chunk
+
+    # The row promises these bytes, so they are stored first.
+    await node.part(store_at).put(key_of(workspace, file_id), within_the_limit(), name)
     try:
-        size = await _write(node, path, content)
         async with node.change(workspace) as change:
             await change.db.execute(
                 "INSERT INTO files (id, name, media_type, size, uploader) VALUES ($1, $2, $3, $4, $5)",
                 *(file_id, name, media_type, size, uploader),
             )
     except BaseException:
-        await asyncio.to_thread(path.unlink, missing_ok=True)
+        await _forget(node, workspace, [file_id])
         raise
     return File(id=file_id, name=name, media_type=media_type, size=size, image=media_type in IMAGE_TYPES)
 
@@ -61,33 +66,25 @@ async def store_bytes(node: Node, workspace: str, uploader: str, name: str, cont
     return await store(node, workspace, uploader, name, whole())
 
 
-async def read_bytes(node: Node, workspace: str, file_id: str) -> bytes:
-    return await asyncio.to_thread(path_of(node, workspace, file_id).read_bytes)
+async def read_bytes(
+    node: Node, workspace: str, file_id: str, start: int = 0, end: int | None = None
+) -> bytes:
+    chunks = await node.part(store_at).get(key_of(workspace, file_id), start, end)
+    return b"".join([chunk async for chunk in chunks])
 
 
 async def remove(node: Node, workspace: str, file_ids: list[str]) -> None:
     """For files that nothing refers to."""
     async with node.change(workspace) as change:
         await change.db.execute("DELETE FROM files WHERE id = ANY ($1)", file_ids)
-    for file_id in file_ids:
-        await asyncio.to_thread(path_of(node, workspace, file_id).unlink, missing_ok=True)
+    await _forget(node, workspace, file_ids)
 
 
-async def _write(node: Node, path: Path, content: AsyncIterable[bytes]) -> int:
-    await asyncio.to_thread(path.parent.mkdir, mode=0o700, parents=True, exist_ok=True)
-    size = 0
-    target = await asyncio.to_thread(path.open, "wb")
-    try:
-        async for chunk in content:
-            size += len(chunk)
-            check_size(node, size)
-            await asyncio.to_thread(target.write, chunk)
-        # The row promises these bytes, so they reach the disk first.
-        await asyncio.to_thread(target.flush)
-        await asyncio.to_thread(os.fsync, target.fileno())
-    finally:
-        await asyncio.to_thread(target.close)
-    return size
+async def _forget(node: Node, workspace: str, file_ids: list[str]) -> None:
+    # Bytes with no row are out of everyone's reach, so a store that is away fails no call.
+    with suppress(Unavailable):
+        for file_id in file_ids:
+            await node.part(store_at).delete(key_of(workspace, file_id))
 
 
 async def find(change: Change, file_id: str) -> tuple[File, str] | None:

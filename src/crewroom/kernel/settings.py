@@ -28,7 +28,7 @@ class Settings(BaseSettings):
     s3_region: str = Field(default="us-east-1", pattern=r"^[\w-]+$")
     s3_endpoint: HttpUrl | None = None
     s3_public_endpoint: HttpUrl | None = None
-    """Where browsers and computers reach the store, if that is another address."""
+    """Where browsers reach the store, if that is another address."""
     s3_access_key_id: str = ""
     s3_secret_access_key: str = Field(default="", repr=False)
     s3_credentials: Literal["keys", "discover"] = "keys"
@@ -60,6 +60,17 @@ class Settings(BaseSettings):
     """The origins of push services that need not be public, with commas between them."""
     demo: bool = False
     """The agents run on a scripted model, and the web app says so."""
+
+    @property
+    def s3_url(self) -> str:
+        return str(self.s3_endpoint or f"https://s3.{self.s3_region}.amazonaws.com").rstrip("/")
+
+    @property
+    def s3_links_url(self) -> str | None:
+        """Where signed links lead, if any are given."""
+        if self.s3_bucket and self.s3_downloads == "link":
+            return str(self.s3_public_endpoint or self.s3_url).rstrip("/")
+        return None
 
     @property
     def local_url(self) -> str:

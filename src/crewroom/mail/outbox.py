@@ -6,6 +6,7 @@ from crewroom.chat import rooms
 from crewroom.kernel import duties, files
 from crewroom.kernel.calls import Change, Node
 from crewroom.kernel.duties import Duty
+from crewroom.kernel.file_stores import Missing
 from crewroom.mail import addresses, mailboxes, mails, resend
 from crewroom.mail.composing import Handover, Parcel
 from crewroom.mail.incoming import accounts
@@ -63,7 +64,7 @@ async def _try(node: Node, workspace: str, mailbox: Mailbox, account: Server | N
         return Handover([], {}, _NO_WAY_OUT if mailbox.enabled else _OFF, is_final=True)
     try:
         contents = [(file, await files.read_bytes(node, workspace, file.id)) for file in mail.attachments]
-    except FileNotFoundError:
+    except Missing:
         return Handover([], {}, _MISSING, is_final=True)
     parcel = Parcel(mail, mail.sender, None if account else mailbox.account_address, _owed(mail), contents)
     if account:

@@ -21,11 +21,10 @@ _HOST = re.compile(r"([a-z0-9._-]+|\[[0-9a-f:.]+\])(:[0-9]+)?")
 # An MCP client that runs in a browser needs these. `/mcp` then checks the site against the token.
 _OPEN_TO_OTHER_SITES = re.compile(r"/\.well-known/.*|/oauth/(register|token|revoke)|/mcp/?")
 _PAGE_POLICY = (
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' blob: data:; "
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' blob: data:{store}; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
 _HEADERS = [
-    (b"content-security-policy", _PAGE_POLICY.encode()),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
     (b"cross-origin-resource-policy", b"same-origin"),
@@ -42,6 +41,8 @@ class Guard:
             allow_headers=["*"],
             expose_headers=["www-authenticate", "retry-after"],
         )
+        store = f" {settings.s3_links_url}/{settings.s3_bucket}/" if settings.s3_links_url else ""
+        self._headers = [(b"content-security-policy", _PAGE_POLICY.format(store=store).encode()), *_HEADERS]
         public = urlsplit(settings.url)
         self._public_origin = f"{public.scheme}://{public.netloc}".lower()
         self._names = {"localhost", settings.host.lower(), public.hostname}
@@ -53,7 +54,7 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message.get("headers", ()), *_HEADERS]
+                message["headers"] = [*message.get("headers", ()), *self._headers]
             await send(message)
 
         await self._answerer(scope)(scope, receive, send_with_headers)

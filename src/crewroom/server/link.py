@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -43,7 +44,9 @@ from crewroom.wire.link import (
 PING_SECONDS = 10.0
 # A turn cannot go on without these, as it can without a step.
 _VITAL_REPORTS = ("committed", "answered", "failed", "approval_asked")
-# A passing signal must fit one NOTIFY, at up to six bytes a character.
+# In case the ring about a revocation is lost.
+_LOOK_ANYWAY_SECONDS = 10
+# A socket's backlog is counted in frames, so none may be long.
 _DELTA_CHARACTERS = 1_000
 _log = logging.getLogger(__name__)
 
@@ -110,10 +113,13 @@ class Link:
     async def _until_dismissed(self) -> None:
         while not self._dismissal:
             self._in_doubt.clear()
-            objection = await computer_links.objection(self._node, self._known, self._id)
-            self._dismissal = objection or self._dismissal
+            with suppress(*CONNECTION_LOST):
+                objection = await computer_links.objection(self._node, self._known, self._id)
+                self._dismissal = objection or self._dismissal
             if not self._dismissal:
-                await self._in_doubt.wait()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(_LOOK_ANYWAY_SECONDS):
+                        await self._in_doubt.wait()
 
     async def _take_stock(self, still_held: list[str]) -> None:
         """A turn that this daemon was given and no longer has is retried at once."""

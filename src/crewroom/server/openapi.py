@@ -68,7 +68,7 @@ def _file_paths(file: Json) -> Json:
     }
     download = {
         "operationId": "downloadFile",
-        "description": "Get a file's bytes.",
+        "description": "Get a file's bytes. With S3 this redirects, unless you add `?relay=1`.",
         "parameters": parameter("file", "path"),
         "responses": _responses({"*/*": {}}),
     }

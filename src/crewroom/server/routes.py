@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from pydantic import ValidationError
 from starlette.requests import ClientDisconnect, Request
-from starlette.responses import FileResponse, Response, StreamingResponse
+from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
 from crewroom.agents import conversations
@@ -24,7 +24,7 @@ from crewroom.kernel.verbs import Verb
 from crewroom.knowledge.skills import skills
 from crewroom.models import gateway
 from crewroom.people.shapes import SessionChange
-from crewroom.server import callers, openapi
+from crewroom.server import callers, downloads, openapi
 from crewroom.server.registry import VERBS
 from crewroom.server.responses import answer_response, cut_off, declared_size, read_body
 from crewroom.wire import skill_archives
@@ -87,14 +87,7 @@ async def download(request: Request) -> Response:
     conversations.require_live(visit.caller)
     async with visit.call() as call:
         file = await attachments.for_member(call, storable(request.path_params["file"]))
-    # All but plain pictures are saved rather than shown, and even those run in no origin.
-    return FileResponse(
-        await attachments.stored_at(visit.node, visit.caller.workspace, file),
-        media_type=file.media_type if file.image else "application/octet-stream",
-        filename=file.name,
-        content_disposition_type="inline" if file.image else "attachment",
-        headers={"content-security-policy": "sandbox", "cache-control": "private, max-age=3600"},
-    )
+    return await downloads.response_with(visit, file, relay="relay" in request.query_params)
 
 
 async def download_skill(request: Request) -> Response:

@@ -3,6 +3,9 @@ import type { File as StoredFile } from "./schema";
 
 export const fileUrl = (id: string) => `/api/v1/files/${encodeURIComponent(id)}`;
 
+/** Never leads on to the server's storage, where a browser would ignore a link's `download`. */
+export const relayedFileUrl = (id: string) => `${fileUrl(id)}?relay=1`;
+
 /** Through XMLHttpRequest, because `fetch` does not report an upload's progress. */
 export async function upload(
   file: File,

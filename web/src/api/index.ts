@@ -1,6 +1,6 @@
 export { call, type Input, type Output, Refusal, type Verb } from "./client";
 export { type Events, onEvent, onReconnect } from "./events";
-export { fileUrl, upload } from "./files";
+export { fileUrl, relayedFileUrl, upload } from "./files";
 export {
   cached,
   patch,

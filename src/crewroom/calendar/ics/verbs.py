@@ -69,7 +69,6 @@ async def _content(visit: Visit, args: Import) -> bytes:
         file = await attachments.for_member(call, args.file)
     if file.size > LARGEST_MB * 1024 * 1024:
         raise TooLarge("too_large", f"A calendar file may be at most {LARGEST_MB} MB. Export fewer years.")
-    await attachments.stored_at(visit.node, visit.caller.workspace, file)
     return await files.read_bytes(visit.node, visit.caller.workspace, file.id)
 
 

@@ -10,6 +10,7 @@ from pydantic import StringConstraints
 from crewroom.agents import roster
 from crewroom.chat import attachments
 from crewroom.kernel.calls import Call
+from crewroom.kernel.files import read_bytes
 from crewroom.kernel.refusals import BadInput, Conflict, Refusal, TooLarge
 from crewroom.kernel.shapes import Done, Id, Input, Output, Position
 from crewroom.kernel.verbs import verb
@@ -161,8 +162,7 @@ async def import_skills(call: Call, args: ImportSkills) -> ImportedSkills:
     file = await attachments.for_member(call, args.file)
     if file.size > MOST_BYTES:
         raise TooLarge("too_large", f"Skills may take {MOST_BYTES // 10**6} MB at a time. Leave some out.")
-    stored = await attachments.stored_at(call.node, call.workspace, file)
-    found = await asyncio.to_thread(lambda: _skills_in(stored.read_bytes()))
+    found = await asyncio.to_thread(_skills_in, await read_bytes(call.node, call.workspace, file.id))
     await skills.lock(call)
     there, saved = await skills.in_scope(call, scope), []
     for instructions, files in found:

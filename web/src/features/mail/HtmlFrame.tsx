@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from "react";
-import { fileUrl } from "@/api";
+import { fileUrl, relayedFileUrl } from "@/api";
 import { t } from "./strings";
 
 // Mail is written for white paper, and would often be unreadable on a dark one.
@@ -26,7 +26,7 @@ function foldLastQuote(page: Document) {
 function pageOf(html: string, pictures: Record<string, string>): string {
   const page = new DOMParser().parseFromString(`<body>${html}`, "text/html");
   const own = new Map(
-    Object.entries(pictures).map(([cid, file]) => [`cid:${cid}`, location.origin + fileUrl(file)]),
+    Object.entries(pictures).map(([cid, file]) => [`cid:${cid}`, location.origin + relayedFileUrl(file)]),
   );
   for (const image of page.querySelectorAll("img")) {
     const source = image.getAttribute("src") ?? "";
@@ -35,7 +35,8 @@ function pageOf(html: string, pictures: Record<string, string>): string {
     else image.replaceWith(image.alt);
   }
   foldLastQuote(page);
-  const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data: ${[...own.values()].join(" ")}`;
+  const allowed = Object.values(pictures).map((file) => location.origin + fileUrl(file));
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data: ${allowed.join(" ")}`;
   return `<!doctype html><meta http-equiv="Content-Security-Policy" content="${policy}">
     <meta http-equiv="x-dns-prefetch-control" content="off"><base target="_blank"><style>${PAPER}</style>
     <body>${page.body.innerHTML}`;

@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, Download, FileText, X } from "lucide-react";
 import { useState } from "react";
-import { type Attachment, fileUrl } from "@/api";
+import { type Attachment, fileUrl, relayedFileUrl } from "@/api";
 import { formatBytes } from "@/i18n/format";
 import { buttonClass, IconButton, Modal, ModalTitle } from "@/ui";
 import { t } from "./strings";
@@ -33,7 +33,7 @@ export function Attachments({ files }: { files: Attachment[] }) {
         .map((file) => (
           <a
             key={file.id}
-            href={fileUrl(file.id)}
+            href={(file.image ? relayedFileUrl : fileUrl)(file.id)}
             download={file.name}
             className="flex w-64 max-w-full items-center gap-2.5 rounded-lg border bg-surface p-1.5 pr-3 hover:border-line-strong"
           >
@@ -72,7 +72,7 @@ function Lightbox({ images, first, onClose }: { images: Attachment[]; first: num
             <IconButton icon={ChevronRight} label={t("nextImage")} onClick={() => step(1)} />
           </>
         )}
-        <a href={fileUrl(image.id)} download={image.name} className={buttonClass({ size: "sm" })}>
+        <a href={relayedFileUrl(image.id)} download={image.name} className={buttonClass({ size: "sm" })}>
           <Download />
           {t("download")}
         </a>

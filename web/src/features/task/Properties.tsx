@@ -1,7 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import { Paperclip, Plus, X } from "lucide-react";
 import { useRef, useState } from "react";
-import { fileUrl, type Task, type TaskRecord, upload, useVerb } from "@/api";
+import { relayedFileUrl, type Task, type TaskRecord, upload, useVerb } from "@/api";
 import { useProject } from "@/features/projects";
 import { useRoom } from "@/features/rooms";
 import {
@@ -164,7 +164,7 @@ function Attached({ task, frozen }: { task: Task; frozen: boolean }) {
     <>
       {task.attachments.map(({ id, name, size }) => (
         <p key={id} className="flex min-h-7 items-center gap-2">
-          <a href={fileUrl(id)} download={name} className="link truncate">
+          <a href={relayedFileUrl(id)} download={name} className="link truncate">
             {name}
           </a>
           <span className="shrink-0 text-faint text-xs">{formatBytes(size)}</span>
