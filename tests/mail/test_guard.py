@@ -5,6 +5,7 @@ from email.message import EmailMessage
 
 import pytest
 
+from crewroom.kernel.verbs import VERBS
 from tests.support.crew import ENDED, eventually
 from tests.support.dkim_keys import publish_keys, signed
 from tests.support.incoming_mail import raw_mail, received, send
@@ -88,7 +89,8 @@ async def test_a_strangers_mail_gets_nothing_unasked_even_at_full_autonomy(crew)
     assert not leaked(crew) and not (folder / "ran").exists() and len(await maya.read(board)) == 1
 
     crew.model.script("scout", [runs("touch ran"), runs("touch again"), says("Done.")])
-    assert len(await deciding(maya, await maya.post(message["room"], "Go ahead."), "allow")) == 2
+    asked = await deciding(maya, await maya.post(message["room"], "Go ahead."), "allow")
+    assert [each["detail"] for each in asked] == ["touch ran", "touch again"]
     assert (folder / "ran").exists()
 
     assert (await (await crew.person("omar")).refused("room_trust", room=message["room"])).status == 404
@@ -113,6 +115,53 @@ async def test_a_forged_mail_that_joins_a_trusted_thread_meets_no_tool_and_no_me
     forged = await mailed(crew, maya, raw_mail("Re: Plan", "And the pin?", references="<1@example.com>"))
     assert len(await deciding(maya, forged, "deny")) == 1
     assert "And the pin?" in crew.model.requests[0].text and not leaked(crew)
+
+
+async def tables_with(crew, maya, word):
+    async with crew.node.change((await maya.call("session_get"))["workspace"]["id"]) as change:
+        tables = await change.db.fetch("SELECT tablename FROM pg_tables WHERE rowsecurity")
+        return [
+            table
+            for (table,) in tables
+            if await change.db.fetchval(f"SELECT true FROM {table} t WHERE t::text ~ $1 LIMIT 1", word)
+        ]
+
+
+async def test_a_strangers_words_reach_no_turn_without_a_guard_and_go_with_their_thread(crew):
+    await crew.restart_server(smtp=True)
+    maya = await crew.person("maya")
+    await crew.agent(maya, "scout", [runs("echo zanzibar"), says("zanzibar")], autonomy="full")
+    message = await mailed(crew, maya, raw_mail("zanzibar", "A word: zanzibar"))
+    (approval,) = await deciding(maya, message, "allow")
+    await send(crew, raw_mail("zanzibar", precedence="bulk"))
+    set_aside = (await received(maya))[-1]["thread"]
+
+    crew.model.script("scout", [says("[pass]")])
+    await maya.ask(set_aside, "What is this?")
+    assert "holds a stranger's words" in crew.model.requests[-1].text
+
+    known = {"room": message["room"], "message": message["id"], "turn": approval["turn"], "query": "word"}
+    known |= {
+        "agent": "scout",
+        "member": "scout",
+        "request": (await maya.call("turn_get", turn=approval["turn"]))["request"],
+    }
+    looks = [
+        calls(name, **args)
+        for name, verb in VERBS.items()
+        if (verb.risk, verb.audience) == ("safe", "everyone") and name not in ("mail_read", "chat_post")
+        for args in ({}, {field: known[field] for field in known.keys() & verb.input.model_fields})
+        if {*verb.parameters.get("required", [])} <= args.keys()
+    ]
+    crew.model.requests.clear()
+    crew.model.script("scout", [*looks, says("Nothing.")])
+    await maya.ask(await maya.direct("scout"), "Any news?")
+    assert len(crew.model.requests) > len(looks) > 10
+    assert not any("zanzibar" in request.last for request in crew.model.requests)
+
+    assert "steps" in await tables_with(crew, maya, "zanzibar")
+    await maya.call("mail_delete", threads=[message["room"], set_aside])
+    assert await tables_with(crew, maya, "zanzibar") == []
 
 
 @pytest.mark.parametrize("engine", ["claude", "codex", full("gemini"), full("opencode")])
@@ -142,7 +191,8 @@ async def test_a_vendors_engine_reads_nothing_unasked(crew, engine):
 
     asked = await deciding(maya, await mailed(crew, maya, raw_mail("The pin")), "deny")
     if engine == "codex":
-        assert all("crewroom" in tool or "mcp_resource" in tool for tool in crew.model.requests[0].tools)
+        tools = crew.model.requests[0].tools
+        assert tools and all("crewroom" in tool or "mcp_resource" in tool for tool in tools)
     assert [(each["risk"], each["kind"]) for each in asked] == [("always_confirm", "")] * (len(attempts) + 1)
     assert not leaked(crew)
 

@@ -23,6 +23,7 @@ from tests.support.correspondents import (
     with_mailpit,
 )
 from tests.support.crew import eventually
+from tests.support.incoming_mail import raw_mail, send
 from tests.support.mailpit import running_mailpit, text_of
 from tests.support.marks import full
 
@@ -220,3 +221,36 @@ async def test_resend_is_tried_again_with_the_same_key_and_its_refusal_is_shown(
     references = f"{seen[2][2]['headers']['References']} <theirs@example.net>"
     await deliver(crew, letter(In_Reply_To="<theirs@example.net>", References=references))
     assert (await mails_of(maya))[-1]["thread"] == failed["thread"]
+
+
+def report(message_id, action, address):
+    """As Postfix writes one, which names the mail only in the headers that it returns."""
+    parts = {
+        "text/plain": "I am sorry.",
+        "message/delivery-status": f"Reporting-MTA: dns; mx\r\n\r\nFinal-Recipient: rfc822; {address}\r\n"
+        f"Action: {action}\r\nStatus: 5.1.1\r\nDiagnostic-Code: smtp; 550 No such\r\n user\r\n",
+        "text/rfc822-headers": f"Message-ID: {message_id}\r\n",
+    }
+    body = "".join(f"--b\r\nContent-Type: {kind}\r\n\r\n{text}\r\n" for kind, text in parts.items())
+    return raw_mail(
+        "Undelivered", f"{body}--b--", sender="daemon@mx.example", content_type="multipart/report; boundary=b"
+    )
+
+
+async def test_a_bounce_fails_the_mail_for_that_recipient_alone(crew):
+    server = Choosy()
+    await crew.restart_server(smtp=True, smtp_url=await server.url(crew))
+    maya, scout = await owner_of_scout(crew)
+    await scout.call("mail_send", to=[ANN, "gone@example.com"], text="Hello.")
+    sent = await until_mail(maya, "sent")
+    await send(crew, report(sent["message_id"], "delayed", ANN), sender="")
+    await send(crew, report("<another@example.com>", "failed", ANN), sender="")
+    assert await needs(maya) == []
+
+    await send(crew, report(sent["message_id"], "failed", "Gone@example.com"), sender="")
+    (item,) = await needs(maya)
+    assert item["kind"] == "mail_failed" and "gone@example.com (550 No such user)" in item["reason"]
+    assert (await mails_of(maya))[-1]["thread"] == sent["thread"]
+    await maya.call("mail_retry", mail=sent["id"])
+    await until_mail(maya, "sent")
+    assert server.taken[1:] == [(SCOUT, ["gone@example.com"])]

@@ -162,6 +162,7 @@ async def test_an_agent_reads_its_mail_only_with_its_owner_and_a_strangers_words
     message = await maya.post(await maya.direct("scout"), "Answer Ann.")
     approval = await maya.until_approval()
     assert (approval["tool"], approval["risk"]) == ("mail_read", "always_confirm")
+    assert "no guard" in approval["title"] and "zanzibar" in approval["detail"]
     assert "Use mail_read first" in crew.model.requests[-1].last
     assert not any("zanzibar" in each.text for each in crew.model.requests[before:])
     await maya.call("approval_decide", approval=approval["id"], decision="allow")

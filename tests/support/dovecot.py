@@ -144,7 +144,7 @@ class Dovecot:
             process = await asyncio.create_subprocess_exec(program, "-F", "-c", server._configure())
 
             def has_started():
-                assert process.returncode is None, "Dovecot did not start."
+                assert process.returncode is None, "Dovecot did not start. These settings need version 2.3."
                 return (log := server.folder / "log").exists() and "starting up" in log.read_text()
 
             try:

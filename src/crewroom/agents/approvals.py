@@ -94,6 +94,12 @@ async def close(change: Change, condition: str, *values: Any, **outcome: Any) ->
     return closed
 
 
+async def erase(change: Change, rooms: list[str]) -> None:
+    await change.db.execute(
+        "UPDATE approvals SET title = '', detail = '', message = '' WHERE room = ANY ($1)", rooms
+    )
+
+
 async def deny_the_unattended(change: Change) -> None:
     await close(change, "NOT is_attended(room)", state="denied", message=_NOBODY_TO_ASK)
 
@@ -116,8 +122,12 @@ async def permit(visit: Visit, verb: Verb, args: Input) -> None:
     asked = ApprovalAsked(
         key="", tool=verb.name, risk=verb.risk, kind=verb.name, title=verb.name, detail=detail
     )
+    await until_allowed(visit, scope.id, asked)
+
+
+async def until_allowed(visit: Visit, turn_id: str, asked: ApprovalAsked) -> None:
     async with visit.call() as call:
-        _, turn = await turns.locked(call, scope.id)
+        _, turn = await turns.locked(call, turn_id)
         if not turn.live:
             raise conversations.turn_is_over()
         approval_id = await ask(call, turn, asked)

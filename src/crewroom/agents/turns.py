@@ -138,3 +138,15 @@ async def renew(change: Change, turn_ids: list[str], streaming: list[str]) -> No
         LEASE,
         streaming,
     )
+
+
+async def erase(change: Change, rooms: list[str]) -> None:
+    await change.db.execute(
+        """
+        WITH erased AS (
+            UPDATE turns SET detail = NULL, held_text = '', revise_prompt = NULL, attached = '[]'
+            WHERE room = ANY ($1) RETURNING id
+        ) DELETE FROM steps WHERE turn IN (SELECT id FROM erased)
+        """,
+        rooms,
+    )

@@ -87,3 +87,17 @@ async def rewrite(db: Db, subject: str, fields: dict[str, Any]) -> None:
         subject,
         json.dumps(fields),
     )
+
+
+async def blank(db: Db, rooms: list[str], fields: list[str]) -> None:
+    """Empty these texts in all past events of the rooms. The events stay, so that no cursor is missing."""
+    await db.execute(
+        """
+        UPDATE events SET data = (data::jsonb || coalesce((
+            SELECT jsonb_object_agg(field, ''::text) FROM unnest($2::text[]) AS field
+            WHERE json_typeof(data -> field) = 'string'
+        ), '{}'))::json WHERE room_id = ANY ($1)
+        """,
+        rooms,
+        fields,
+    )

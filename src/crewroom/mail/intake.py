@@ -4,11 +4,12 @@ import hashlib
 from dataclasses import replace
 from typing import Literal
 
+from crewroom.chat import rooms
 from crewroom.kernel import files
 from crewroom.kernel.calls import Change, Node
 from crewroom.kernel.files import File
 from crewroom.kernel.refusals import Conflict, TooFast
-from crewroom.mail import addresses, mailboxes, mails, threads, waking
+from crewroom.mail import addresses, mailboxes, mails, outbox, threads, waking
 from crewroom.mail.addresses import is_address, is_message_id, one_line
 from crewroom.mail.letters import Letter
 from crewroom.mail.mailboxes import TODAY, Recipient
@@ -159,6 +160,11 @@ async def _keep(change: Change, mailbox: Mailbox, letter: Letter, stored: list[F
     # A bounce comes from nobody in the thread. It belongs there all the same, and is not answered unasked.
     joined = await threads.continued_by(change, agent, [*letter.references], [] if robot else writers)
     room = joined or await threads.begin(change, agent, letter.subject)
+    if joined and robot and letter.undelivered:
+        await outbox.note_bounce(change, room.id, letter.references[-1], letter.undelivered)
+    # The room is named after the subject, so it holds a stranger's words even if the mail is set aside.
+    if not joined and not trusted:
+        room = await rooms.guard(change, room)
     if not joined or (letter.authenticated and not robot):
         copied = [each for each in (*letter.to, *letter.cc) if not mailboxes.is_own(mailbox, each)]
         await threads.admit(change, room.id, [*writers, *copied])

@@ -1,6 +1,6 @@
 """An incoming mail, once it has been read and before it is stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 
@@ -37,3 +37,5 @@ class Letter:
     """The sender's domain vouches for the From address."""
     robot: str | None = None
     """The mark that shows that a program sent it, such as `Auto-Submitted: auto-replied`."""
+    undelivered: dict[str, str] = field(default_factory=dict)
+    """Of a bounce: whom the mail that it replies to did not reach, and why."""

@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from crewroom.agents import turns
-from crewroom.attention import ending, requests
+from crewroom.attention import ending, erasing, requests
 from crewroom.chat import amending, membership, rooms
 from crewroom.kernel import files
 from crewroom.kernel.calls import Call, Visit
@@ -105,6 +105,7 @@ async def delete(visit: Visit, args: WhichThreads) -> Done:
         for agent in sorted({each.agent for each in named}):
             await mailboxes.locked(call, agent)
         came = [file for each in named for file in await _delete(call, each)]
+        await erasing.erase(call, [each.id for each in named])
         unused = await call.db.fetch(
             """
             SELECT id FROM unnest($1::text[]) AS id WHERE id NOT IN (
@@ -129,6 +130,7 @@ async def _delete(call: Call, thread: MailThread) -> list[str]:
     for (message,) in await call.db.fetch("SELECT id FROM messages WHERE room = $1 AND NOT deleted", room.id):
         await amending.blank(call, message)
     await call.db.execute("DELETE FROM mail_threads WHERE id = $1", room.id)
+    room = await rooms.update(call, room, name="")
     for member in room.members:
         room = await membership.remove(call, room, member)
     await mailboxes.announce(call, thread.agent, room.id)

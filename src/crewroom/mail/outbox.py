@@ -88,8 +88,35 @@ async def _record(change: Change, mail: Mail, handover: Handover) -> Mail:
         due = now + timedelta(seconds=WAITS[mail.attempts - 1])
         return await mails.update(change, mail, state="queued", problem=problem.model_dump(), next_try_at=due)
     if mail.refused and not problem:
-        refusals = "; ".join(f"{address} ({words})" for address, words in mail.refused.items())
-        problem = MailProblem(code="refused", message=f"The mail server refused {refusals}.")
+        problem = _refusal(mail.refused)
     return await mails.update(
         change, mail, state="failed" if problem else "sent", problem=problem and problem.model_dump()
     )
+
+
+def _refusal(refused: dict[str, str]) -> MailProblem:
+    refusals = "; ".join(f"{address} ({words})" for address, words in refused.items())
+    return MailProblem(code="refused", message=f"The mail server refused {refusals}.")
+
+
+async def note_bounce(change: Change, thread: str, message_id: str, undelivered: dict[str, str]) -> None:
+    """A server further on has refused a mail that had left. The caller holds the room's lock."""
+    mail = await mails.first(
+        change, "(thread, message_id) = ($1, $2) AND delivered <> '{}'", thread, message_id
+    )
+    why = {addresses.key(each): addresses.one_line(words) for each, words in undelivered.items()}
+    reached = mail.delivered if mail else []
+    bounced = {each: why[addresses.key(each)] for each in reached if addresses.key(each) in why}
+    if not mail or not bounced:
+        return
+    mail = await mails.update(
+        change,
+        mail,
+        delivered=[each for each in reached if each not in bounced],
+        refused=mail.refused | bounced,
+    )
+    # One that is still owed to others fails when the outbox is done with it.
+    if mail.state in ("sent", "failed"):
+        problem = _refusal(mail.refused).model_dump()
+        # Under the old version, Resend would take a retry for a repeat and send nothing.
+        await mails.update(change, mail, state="failed", problem=problem, version=mail.version + 1)

@@ -1,6 +1,5 @@
 """Verbs that list, search and read a mailbox."""
 
-from dataclasses import replace
 from datetime import datetime
 from typing import Annotated, Literal
 
@@ -14,11 +13,12 @@ from crewroom.chat.shapes import Message
 from crewroom.kernel.calls import Call, Visit
 from crewroom.kernel.refusals import Conflict, Forbidden
 from crewroom.kernel.shapes import Id, Input, Output
-from crewroom.kernel.verbs import VERBS, verb
+from crewroom.kernel.verbs import verb
 from crewroom.mail import mailboxes, mails, threads, waking
 from crewroom.mail.shapes import Mail, MailThread
 from crewroom.mail.threads import WhichThread
 from crewroom.people.handles import Handle
+from crewroom.wire.steps import ApprovalAsked
 from crewroom.wire.text import shortened
 
 Folder = Literal["inbox", "unread", "drafts", "sent", "failed", "set_aside", "archived", "all"]
@@ -27,6 +27,10 @@ Query = Annotated[str, StringConstraints(max_length=500)]
 _MOST_NOTES = 200
 _THREADS_FOR_AN_AGENT = 20
 _CHARACTERS_FOR_AN_AGENT = 24_000
+_NO_GUARD_HERE = (
+    "This holds a stranger's words, and this room has no guard. "
+    "If you allow it, they can steer the agent here, with all its tools."
+)
 
 
 def _has(condition: str) -> str:
@@ -146,7 +150,10 @@ async def read_own(visit: Visit, args: ReadOwnMail) -> OwnMail:
         )
     # A guarded turn has been asked about already.
     if has_strangers and visit.caller.turn and not visit.caller.turn.guarded:
-        await approvals.permit(visit, replace(VERBS["mail_read"], risk="always_confirm"), args)
+        asked = ApprovalAsked(
+            key="", tool="mail_read", risk="always_confirm", kind="", title=_NO_GUARD_HERE, detail=text
+        )
+        await approvals.until_allowed(visit, visit.caller.turn.id, asked)
     if args.thread:
         async with visit.call() as call:
             await gate.advance(call, Lane.of(call.caller, args.thread), last_seq)

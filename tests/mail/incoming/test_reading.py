@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from crewroom.mail.incoming import reading
+from crewroom.mail.incoming import bodies, reading
 from crewroom.wire.text import UNSTORABLE
 from tests.support.incoming_mail import raw_mail
 from tests.support.marks import full
@@ -212,16 +212,25 @@ def test_html_runs_nothing_and_fetches_nothing():
     [
         full("<div>" * 400_000),
         full("<div>" + "".join(f"<b title={n}>" for n in range(9_000)) + "</div>" + "<p>x</p>" * 9_000),
-        "<p>" * 2_000_000,
     ],
-    ids=["deep", "multiplying", "long"],
+    ids=["deep", "multiplying"],
 )
 def test_html_that_costs_too_much_is_read_as_its_text(html):
     letter = read(raw_mail(text=f"<p>Hello &amp; bye</p>{html}", content_type="text/html"))
     assert (letter.html, letter.text[:11]) == (None, "Hello & bye")
 
 
-def test_what_lies_past_the_limits_is_attached():
+def test_a_wrong_byte_spoils_nothing_else_in_a_long_text():
+    text = read(b"Content-Type: text/plain; charset=gbk\r\n\r\n\xff" + "镕".encode("gbk") * 50_000).text
+    assert text == "\ufffd" + "镕" * 50_000
+
+
+def test_what_lies_past_the_limits_is_attached(monkeypatch):
+    monkeypatch.setattr(bodies, "HTML_LIMIT", 100)
+    rich = read(raw_mail(text="<p>word" * 100, content_type="text/html"))
+    assert rich.text.count("word") == 14 and dict(files(rich))["whole-html.txt"].count(b"word") == 100
+    encoded = read(b"Content-Type: message/rfc822\nContent-Transfer-Encoding: quoted-printable\n\n" * 5)
+    assert "unread-parts.txt" in dict(files(encoded))
     many = read(multipart(b"mixed", *(b"\r\npart %d" % n for n in range(50_000))))
     assert many.text.endswith("part 199")
     assert b"part 49999" in dict(files(many))["unread-parts.txt"]

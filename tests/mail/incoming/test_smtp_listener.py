@@ -151,6 +151,7 @@ async def test_only_a_good_signature_of_the_senders_domain_authenticates(crew, m
     ]
 
 
+@pytest.mark.full
 def test_a_wrong_port_or_certificate_is_named(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as taken, Up(tmp_path) as up:
         port, words = taken.getsockname()[1], ("up", "--no-browser", "--port", up.port)

@@ -8,7 +8,9 @@ from pathlib import Path
 import pytest
 
 from crewroom.cli import programs
-from tests.support.incoming_mail import SCOUT, raw_mail, received, signed_headers, subjects
+from crewroom.kernel.rate_limits import Rate
+from crewroom.mail.incoming import smtp_listener, webhook
+from tests.support.incoming_mail import SCOUT, over_smtp, raw_mail, received, signed_headers, subjects
 
 CHECKOUT = Path(__file__).parents[3]
 # Calls the Worker with what Cloudflare's runtime gives it.
@@ -111,3 +113,19 @@ async def test_the_manuals_example_works(crew, maya):
     environment = {"PATH": "/usr/bin:/bin", "URL": hook["url"], "SECRET": hook["secret"]}
     assert await output_of("sh", "-c", example, cwd=crew.folder, env=environment) == {"done": True}
     assert await subjects(maya) == ["Hello"]
+
+
+async def test_past_the_rate_each_way_in_says_to_try_later(crew, maya, monkeypatch):
+    monkeypatch.setattr(webhook, "POSTS", Rate("mails", burst=1, per_second=0.001))
+    monkeypatch.setattr(smtp_listener, "RECIPIENTS", Rate("recipients", burst=2, per_second=0.001))
+    await crew.restart_server(smtp=True)
+    hook, raw = await maya.call("mailhook_rotate"), raw_mail()
+    headers = signed_headers(hook["secret"], raw)
+    answers = [await crew.http.post(hook["url"], content=raw, headers=headers) for _ in range(2)]
+    assert [each.status_code for each in answers] == [200, 429] and answers[1].headers["retry-after"]
+
+    def talk(client):
+        client.mail("ann@example.com")
+        return [client.rcpt(each)[0] for each in ("nobody@acme.localhost", SCOUT, SCOUT)]
+
+    assert await over_smtp(crew.smtp_port, talk) == [550, 250, 450]

@@ -12,6 +12,8 @@ from crewroom.mail.letters import Enclosure
 
 TEXT_LIMIT = 1_000_000
 """In bytes, for all the plain text of one mail. A part that passes it is attached whole."""
+HTML_LIMIT = 5_000_000
+"""Likewise, for all its HTML."""
 _NAME_LIMIT = 120
 _READ_AS_TEXT = {
     "text/plain",
@@ -40,7 +42,7 @@ class _Passage:
 @dataclass
 class _Gatherer:
     attachments: list[Enclosure] = field(default_factory=list)
-    text_left: int = TEXT_LIMIT
+    bytes_left: dict[str, int] = field(default_factory=lambda: {"text": TEXT_LIMIT, "html": HTML_LIMIT})
 
     def passages(self, part: Part) -> list[_Passage]:
         if part.is_enclosed_mail:
@@ -53,11 +55,8 @@ class _Gatherer:
             self._attach(part)
         elif part.media_type == "text/html":
             named = _META_CHARSET.search(part.content, 0, 4_096)
-            return [
-                _Passage(
-                    html=decoded(bytes(part.content), part.charset or (named[1].decode() if named else ""))
-                )
-            ]
+            charset = part.charset or (named[1].decode() if named else "")
+            return [_Passage(html=decoded(self._within_limit(part, "html"), charset))]
         elif part.media_type in _READ_AS_TEXT:
             return [_Passage(plain=self._plain(part))]
         else:
@@ -90,12 +89,17 @@ class _Gatherer:
         ]
         return [_Passage("\n".join(["---------- Forwarded mail ----------", *lines])), *self.passages(inner)]
 
-    def _plain(self, part: Part) -> str:
-        content = bytes(part.content[: self.text_left])
-        self.text_left -= len(content)
+    def _within_limit(self, part: Part, kind: str) -> bytes:
+        content = bytes(part.content[: self.bytes_left[kind]])
+        self.bytes_left[kind] -= len(content)
         if len(content) < len(part.content):
-            self._attach(part, "whole-text.txt")
-        text = decoded(content, part.charset).replace("\r\n", "\n").replace("\r", "\n")
+            self._attach(part, f"whole-{kind}.txt")
+        return content
+
+    def _plain(self, part: Part) -> str:
+        text = (
+            decoded(self._within_limit(part, "text"), part.charset).replace("\r\n", "\n").replace("\r", "\n")
+        )
         if part.headers.parameter("content-type", "format").lower() == b"flowed":
             delete_space = part.headers.parameter("content-type", "delsp").lower() == b"yes"
             text = flowed.unwrapped(text, delete_space=delete_space)

@@ -34,17 +34,27 @@ _SUPERSETS = {
 }
 # ASCII says nothing of the bytes past it. The others are Python's own, and no charsets.
 _SAY_NOTHING = {"ascii", "idna", "punycode", "undefined", "unicode-escape", "raw-unicode-escape"}
+_PIECE = 32 * 1024
 
 
 def decoded(content: bytes, charset: str = "") -> str:
     """With no charset that is known, it is UTF-8 if it can be, and else windows-1252."""
     try:
-        return storable(content.decode(_codec(charset), "replace"))
+        return _in(_codec(charset), content)
     except (LookupError, ValueError):
         try:
             return storable(content.decode("utf-8-sig"))
         except UnicodeDecodeError:
-            return storable(content.decode("cp1252", "replace"))
+            return _in("cp1252", content)
+
+
+def _in(codec: str, content: bytes) -> str:
+    try:
+        return storable(content.decode(codec))
+    except UnicodeDecodeError:
+        # Each wrong byte is slow to replace, and no other thread runs until a call is over.
+        pieces = (content[at : at + _PIECE] for at in range(0, len(content), _PIECE))
+        return "".join(map(storable, codecs.iterdecode(pieces, codec, "replace")))
 
 
 def _codec(charset: str) -> str:

@@ -8,8 +8,7 @@ import sys
 from contextlib import suppress
 from html import unescape
 
-SOURCE_LIMIT = 5_000_000
-_RESULT_LIMIT = 2 * SOURCE_LIMIT
+_RESULT_LIMIT = 10_000_000
 _PROCESSOR_SECONDS = 3
 _MEMORY_LIMIT = 512 * 2**20
 _PATIENCE = 60
@@ -19,20 +18,18 @@ def read(sources: list[str]) -> list[tuple[str, str]]:
     """Each as sanitised HTML and as text. Past a limit, only as the text between its tags."""
     if not sources:
         return []
-    if sum(map(len, sources)) <= SOURCE_LIMIT:
-        with suppress(subprocess.SubprocessError):
-            answer = subprocess.run(
-                [sys.executable, "-P", "-m", __name__],
-                input=json.dumps(sources).encode(),
-                capture_output=True,
-                timeout=_PATIENCE,
-                check=True,
-                # Ctrl-C in the server's terminal must not pass for HTML that cannot be read.
-                start_new_session=True,
-            )
-            return [(html, text) for html, text in json.loads(answer.stdout)]
-    share = SOURCE_LIMIT // len(sources)
-    return [("", _without_tags(source[:share])) for source in sources]
+    with suppress(subprocess.SubprocessError):
+        answer = subprocess.run(
+            [sys.executable, "-P", "-m", __name__],
+            input=json.dumps(sources).encode(),
+            capture_output=True,
+            timeout=_PATIENCE,
+            check=True,
+            # Ctrl-C in the server's terminal must not pass for HTML that cannot be read.
+            start_new_session=True,
+        )
+        return [(html, text) for html, text in json.loads(answer.stdout)]
+    return [("", _without_tags(source)) for source in sources]
 
 
 def _without_tags(source: str) -> str:

@@ -12,6 +12,7 @@ ALL_HEADERS_LIMIT = 2 * headers.BLOCK_LIMIT
 
 _MEDIA_TYPE = re.compile(r"[a-z0-9.+-]{1,40}/[a-z0-9.+_-]{1,100}")
 _FIRST_DELIMITER = re.compile(rb"^--([!-~]{1,200})[ \t\r]*+\ncontent-", re.MULTILINE | re.IGNORECASE)
+_LEVELS_OF_AN_ENCODING = 4
 _ENCLOSED = ("message/rfc822", "message/global")
 
 
@@ -75,7 +76,9 @@ class _Splitter:
             part.media_type = "text/plain"
         part.content = transfer_encodings.undone(body, head.keyword("content-transfer-encoding"))
         if part.is_enclosed_mail:
-            part.children = [self.part(part.content, depth + 1, "text/plain")]
+            # To undo an encoding is a pass over all that lies within, so it counts as several levels.
+            levels = _LEVELS_OF_AN_ENCODING if isinstance(part.content, bytes) else 1
+            part.children = [self.part(part.content, depth + levels, "text/plain")]
         return part
 
     def _children(self, parent: Part, body: memoryview, depth: int) -> list[Part]:

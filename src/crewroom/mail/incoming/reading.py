@@ -2,7 +2,7 @@
 
 import hashlib
 
-from crewroom.mail.incoming import bodies, parts, robots
+from crewroom.mail.incoming import bodies, parts, reports, robots
 from crewroom.mail.incoming.headers import Headers
 from crewroom.mail.letters import Letter
 
@@ -25,10 +25,11 @@ def read(raw: bytes, envelope_sender: str | None = None) -> tuple[Letter, Header
         html=body.html or None,
         attachments=tuple(body.attachments),
         message_id=next(iter(headers.message_ids("message-id")), None),
-        in_reply_to=next(iter(headers.message_ids("in-reply-to")), None),
+        in_reply_to=reports.about(root) or next(iter(headers.message_ids("in-reply-to")), None),
         references=tuple(headers.message_ids("references")),
         date=headers.date(),
         robot=robots.mark_of(headers, envelope_sender),
+        undelivered=reports.undelivered(root),
     )
     return letter, headers
 

@@ -32,7 +32,7 @@ def mark_of(headers: Headers, envelope_sender: str | None) -> str | None:
             or (name == "x-auto-response-suppress" and _suppresses_answers(value))
             or (name == "content-type" and keyword_of(value) == "multipart/report")
         ):
-            return f"{name.title()}: {decoded(value[:100])}"
+            return f"{name.title()}: {decoded(value[:100].partition(b';')[0])}"
     if envelope_sender == "" or headers.raw("return-path").replace(b" ", b"") == b"<>":
         return "Return-Path: <>"
     if _AUTO_REPLY_SUBJECT.match(subject := headers.text("subject")):

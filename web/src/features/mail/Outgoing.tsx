@@ -57,9 +57,11 @@ export function Outgoing({ mail }: { mail: Mail }) {
 
 function Trouble({ mail: { state, problem, refused, delivered, next_try_at, attempts } }: { mail: Mail }) {
   if (!problem && Object.keys(refused).length === 0) return null;
+  const saysMore =
+    problem && !Object.keys(refused).some((address) => problem.message.includes(`${address} (`));
   return (
     <Notice tone={state === "failed" ? "danger" : "warn"}>
-      {problem && <Prose>{troubleInWords(problem.code, problem.message)}</Prose>}{" "}
+      {saysMore && <Prose>{troubleInWords(problem.code, problem.message)}</Prose>}{" "}
       {state === "queued" && next_try_at && t("nextTry", { count: attempts, when: formatWhen(next_try_at) })}
       {Object.entries(refused).map(([address, why]) => (
         <p key={address}>{t("refusedFor", { address, why })}</p>

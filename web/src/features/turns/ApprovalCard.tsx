@@ -37,7 +37,9 @@ export function WhatRuns({ approval, className }: { approval: Approval; classNam
   const titled = !SHELLS.includes(tool) && detail && title !== tool;
   return (
     <>
-      {titled && <p className="wrap-anywhere text-sm text-soft">{title}</p>}
+      {titled && (
+        <p className="wrap-anywhere text-sm text-soft">{tool === "mail_read" ? t("noGuardHere") : title}</p>
+      )}
       <Code text={detail || title} label={t("whatRuns")} className={className} />
     </>
   );

@@ -86,6 +86,8 @@ export const t = strings("turns", {
     allowOnce: "Allow once",
     allowAlways: "Always allow",
     alwaysHint: "{{name}} will not ask again in this room for: {{kind}}",
+    noGuardHere:
+      "This holds a stranger’s words, and this room has no guard. If you allow it, they can steer the agent here, with all its tools.",
     forMail: "In a mail thread",
     forMailHint: "A stranger’s mail may have put it up to this, so it asks each time.",
     alwaysAsks: "This cannot be undone, so it asks each time, at any autonomy.",
@@ -179,6 +181,8 @@ export const t = strings("turns", {
     allowOnce: "允许一次",
     allowAlways: "始终允许",
     alwaysHint: "{{name}} 在这个房间里不会再为此询问：{{kind}}",
+    noGuardHere:
+      "其中有陌生人写的内容，而这个房间没有防护。允许后，这些内容可能左右智能体在这里的行为，包括使用它的全部工具。",
     forMail: "来自邮件会话",
     forMailHint: "这可能是陌生人的邮件指使的，所以每次都会询问。",
     alwaysAsks: "此操作无法撤销，所以无论自主程度如何，每次都会询问。",

@@ -18,7 +18,7 @@ from crewroom.computer.engines.codex.transcript import Transcript
 from crewroom.computer.engines.json_lines import WRONG_SHAPE, JsonLines, Message
 from crewroom.computer.engines.last_model import LastModel
 from crewroom.computer.engines.rpc import Refused, Rpc
-from crewroom.computer.engines.vendor import dead_link_notice, told
+from crewroom.computer.engines.vendor import MCP_NAME, dead_link_notice, told
 from crewroom.wire.link import Decision, Steer
 from crewroom.wire.steps import Answered, Failed
 
@@ -118,7 +118,10 @@ class CodexEngine:
         settings = launch.thread_settings(self._setup, wait_for_verbs=wait_for_verbs)
         settings["config"] |= self._servers.settings
         if self._setup.guarded:
-            settings["config"] = await bare.settings(self._rpc, self._setup) | settings["config"]
+            config = await bare.settings(self._rpc, self._setup) | settings["config"]
+            # It applies settings in no fixed order, so the whole table could replace an entry given apart.
+            config["mcp_servers"][MCP_NAME] = config.pop(f"mcp_servers.{MCP_NAME}")
+            settings["config"] = config
         resume = {"threadId": session, "excludeTurns": True} if session else {}
         if session and not self._setup.model:
             # Naming the provider makes it choose afresh, and not stay on a model such as a stand-in.

@@ -29,7 +29,7 @@ class Toolbox:
         self._client = client
         self._own = own
         # The server guards its verbs, and the engine's own tools reach only this conversation.
-        self._unguarded = {tool.name for tool in (*own, *setup.tools)}
+        self._unguarded = {tool.name for tool in own} | {verb.name for verb in setup.tools}
         self.groups: list[tool_groups.Group] = []
         self._tools: dict[str, Tool] = {}
         self._asking: dict[str, asyncio.Future[Decision]] = {}
@@ -93,5 +93,13 @@ async def _ask_first(use: Use, arguments: str) -> None:
     if name in _READERS and await asyncio.to_thread(guard.is_attached, given.get("path"), use.setup):
         return
     use.begin(f"{name} {given.get('command') or given.get('path') or given.get('url') or ''}")
-    await use.permit("always_confirm", "", json.dumps(given, ensure_ascii=False, indent=2))
+    await use.permit("always_confirm", "", _in_full(given))
     use.approved = True
+
+
+def _in_full(given: dict[str, object]) -> str:
+    """A command as it is typed. The other arguments come first, where a long one cannot hide them."""
+    rest = dict(given)
+    if not isinstance(command := rest.pop("command", None), str):
+        return json.dumps(given, ensure_ascii=False, indent=2)
+    return f"# {json.dumps(rest, ensure_ascii=False)}\n{command}" if rest else command
