@@ -35,6 +35,7 @@ UPGRADE_PAUSE_SECONDS = 60.0
 _REFUSALS = {
     401: "It does not know this computer. Pair it again.",
     403: "It does not answer to that name. Pair with its public address, or set its --public-url.",
+    **dict.fromkeys((502, 503, 504), "It, or its database, is away. Trying again."),
 }
 
 log = logging.getLogger(__name__)

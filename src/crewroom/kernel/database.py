@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import AsyncIterator, Iterable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import asyncpg
@@ -15,6 +15,8 @@ else:
     Pool = asyncpg.Pool
 
 POOL_SIZE = 10
+# A node that freezes or vanishes in a transaction would otherwise keep its locks from all the others.
+LONGEST_IDLE_SECONDS = 20
 
 CONNECTION_LOST = (
     OSError,
@@ -22,6 +24,7 @@ CONNECTION_LOST = (
     asyncpg.InterfaceError,
     asyncpg.OperatorInterventionError,
     asyncpg.TooManyConnectionsError,
+    asyncpg.IdleInTransactionSessionTimeoutError,
 )
 
 
@@ -32,7 +35,13 @@ async def open_pool(url: str, role: str) -> Pool:
         max_size=POOL_SIZE,
         init=_speak_json,
         reset=_keep_as_is,
-        server_settings={"role": role, "jit": "off", "timezone": "UTC", "application_name": "crewroom"},
+        server_settings={
+            "role": role,
+            "jit": "off",
+            "timezone": "UTC",
+            "application_name": "crewroom",
+            "idle_in_transaction_session_timeout": f"{LONGEST_IDLE_SECONDS}s",
+        },
     )
 
 
@@ -52,7 +61,9 @@ async def transaction(pool: Pool, workspace: str) -> AsyncIterator[Db]:
             await db.execute(f"BEGIN; SET LOCAL crewroom.workspace = {_literal(workspace)}")
             yield db
         except BaseException:
-            await db.execute("ROLLBACK")
+            # A lost connection has rolled back by itself, and must not hide a cancellation.
+            with suppress(*CONNECTION_LOST):
+                await db.execute("ROLLBACK")
             raise
         if await db.execute("COMMIT") != "COMMIT":
             raise RuntimeError("A transaction went on after a failed statement, and was rolled back.")

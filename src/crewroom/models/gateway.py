@@ -5,6 +5,7 @@ import importlib
 import logging
 import sys
 from collections.abc import AsyncGenerator, Awaitable, Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 from functools import partial
@@ -13,6 +14,7 @@ from typing import TYPE_CHECKING
 from pydantic import ValidationError
 
 from crewroom.kernel.calls import Caller, Change, Node, TurnScope, Visit
+from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.ids import new_id
 from crewroom.kernel.refusals import Conflict, Forbidden, Refusal, invalid
 from crewroom.models import ledger, prices, providers, slots
@@ -38,6 +40,8 @@ if TYPE_CHECKING:
 
 RETRY_DELAYS = (0.5, 1.5, 4.0)
 LONGEST_RETRY_AFTER = 60
+# A minute in all, which is enough for a database to restart.
+BOOKING_DELAYS = (0.2, 0.3, 0.5, *[1] * 59)
 _HEAVY_MODULE = "crewroom.models.attempt"
 
 log = logging.getLogger(__name__)
@@ -79,21 +83,27 @@ class Traffic:
 
 
 async def stream(visit: Visit, body: bytes) -> AsyncGenerator[bytes, None]:
-    """JSON lines, the last of them `Replied`, `Refit` or `CallFailed`. Closing this ends the call."""
-    lines: asyncio.Queue[Line] = asyncio.Queue()
+    """JSON lines, the last of them `Replied`, `Refit` or `CallFailed`. Closing this ends the call.
+
+    If the database is lost, they just break off. The daemon then repeats the call, as when a node dies.
+    """
+    lines: asyncio.Queue[Line | None] = asyncio.Queue()
     # A task of its own, which outlives a client that has left for long enough to book the call.
     worker = asyncio.create_task(_serve(visit, body, lines.put_nowait))
     tasks = visit.node.part(Traffic).tasks
     tasks.add(worker)
     worker.add_done_callback(tasks.discard)
+    worker.add_done_callback(lambda _: lines.put_nowait(None))
     try:
-        line: Line = Heartbeat()
+        line: Line | None = Heartbeat()
         while not isinstance(line, Replied | Refit | CallFailed):
             try:
                 async with asyncio.timeout(HEARTBEAT_SECONDS):
                     line = await lines.get()
             except TimeoutError:
                 line = Heartbeat()
+            if line is None:
+                return
             yield line.model_dump_json().encode() + b"\n"
     finally:
         worker.cancel()
@@ -114,6 +124,8 @@ async def _serve(visit: Visit, body: bytes, emit: Emit) -> None:
         )
     except Refusal as refusal:
         emit(CallFailed(reason="model_error", message=refusal.message))
+    except CONNECTION_LOST as error:
+        log.warning("A model call lost the database (%s), and will be repeated.", error)
     except Exception:
         log.exception("A model call failed.")
         emit(CallFailed(reason="model_error", message="The server could not call the model. See its log."))
@@ -253,10 +265,20 @@ async def _run_and_book(payer: _Payer, attempt: "Attempt", emit: Emit) -> Replie
 
 
 async def _book(payer: _Payer, attempt: "Attempt") -> None:
+    """The call has been paid for, so this waits out a lost database."""
+    key = new_id("call")
+    for delay in BOOKING_DELAYS:
+        with suppress(*CONNECTION_LOST):
+            return await _book_once(payer, attempt, key)
+        await asyncio.sleep(delay)
+    return await _book_once(payer, attempt, key)
+
+
+async def _book_once(payer: _Payer, attempt: "Attempt", key: str) -> None:
     async with payer.node.change(payer.workspace) as change:
         await ledger.book(
             change,
-            key=new_id("call"),
+            key=key,
             purpose=payer.purpose,
             agent=payer.agent,
             request=payer.request,
