@@ -20,8 +20,21 @@ def test_markdown_reads_well_with_no_markup(markdown, text):
 
 
 @pytest.mark.parametrize("piece", ["> ", "- ", "*a _", "[", "**a ", "![", "~~a "])
-def test_deep_nesting_is_no_error(piece):
-    assert isinstance(plain(piece * 1500 + "end" + piece.strip()[::-1] * 1500), str)
+def test_deep_nesting_loses_no_text(piece):
+    assert "end" in plain(piece * 1500 + "end" + piece.strip()[::-1] * 1500)
+
+
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "[" * 5_000 + "[a](https://example.com)",
+        "|a" * 250 + "\n" + "|-" * 250 + "\na" * 250,
+        f"[a]: https://example.com/{'a' * 2_000}\n\n" + "[a]" * 900,
+    ],
+    ids=["brackets", "table", "references"],
+)
+def test_what_would_be_slow_to_read_or_would_swell_stays_as_it_was_written(markdown):
+    assert plain(markdown) == markdown
 
 
 @given(st.text("ab 。\n", max_size=200), st.integers(2, 30))

@@ -62,7 +62,7 @@ async def test_a_whole_conversation_stays_within_the_replies_that_qq_allows(crew
     thought, never = asyncio.Event(), asyncio.Event()
     script = [
         (says("Let me look.") + runs("touch first.md")).pausing_until(thought),
-        runs("touch second"),
+        runs("touch second.txt"),
         says("**Made** one:\n\n1. `first`\n2. not second"),
         says("Once upon a time").pausing_until(never),
     ]
@@ -76,6 +76,7 @@ async def test_a_whole_conversation_stays_within_the_replies_that_qq_allows(crew
     progress = await eventually(lambda: next((each for each in phone.chat if each.streaming), None))
     thought.set()
     await phone.sees("touch first")
+    await eventually(lambda: "first。md" in progress.text)
     await stranger.answers("y")
     before_the_second = datetime.now(UTC)
     yes = await phone.answers("y")
@@ -92,8 +93,9 @@ async def test_a_whole_conversation_stays_within_the_replies_that_qq_allows(crew
     assert "Made one:\n\n1. first\n2. not second" in (await phone.sees("Made one")).text
     await eventually(lambda: not progress.streaming)
     assert re.search(r"▸ .*touch first。md\n✓ shell_run · [\d.]+ s", progress.text), progress.text
+    assert "touch second.txt" in progress.text
     assert [path.name for path in crew.home.rglob("first.md")] == ["first.md"]
-    assert not list(crew.home.rglob("second"))
+    assert not list(crew.home.rglob("second.txt"))
 
     await phone.says("tell a story")
     story = await crew.model.until_asked(4)

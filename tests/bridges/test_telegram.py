@@ -86,6 +86,25 @@ async def test_a_whole_conversation(crew, telegram):
     assert telegram.faults == []
 
 
+async def test_an_approval_in_a_task_follows_only_a_request_from_the_phone(crew, telegram):
+    maya, phone = await crew.person("maya"), telegram.phone(11)
+    hands_over = [calls("worklist_create", title="Mine", assignee="builder"), says("Handed over.")]
+    await crew.agent(maya, "archie", hands_over, autonomy="full")
+    await crew.agent(maya, "builder", [runs("touch from-app")], autonomy="manual")
+    await phone.links(maya, await add_bot(maya))
+    task = await maya.call("worklist_create", title="From the app", assignee="builder")
+    await maya.until_approval()
+    await maya.call("worklist_close", task=task["id"])
+
+    crew.model.script("builder", [runs("touch from-phone"), says("Made.")])
+    phone.writes("Have it built")
+    asked = await phone.reads("touch from-phone")
+    assert (await maya.until_approval())["room"].startswith("task_")
+    assert "Allowed by @maya" in await phone.presses(asked, asked.buttons["Allow"])
+    await eventually(lambda: list(crew.home.rglob("from-phone")) and not asked.buttons)
+    assert not [each for each in phone.messages if "from-app" in each.text]
+
+
 async def test_a_bot_is_checked_sealed_and_says_how_it_fares(crew, telegram, caplog):
     caplog.set_level(logging.INFO)
     maya, ben, eve = await crew.person("maya"), await crew.person("ben"), await crew.person("eve", "other")

@@ -12,8 +12,9 @@ from crewroom.people.oauth.public_fetch import Internet
 from tests.support.browsers import Browser
 from tests.support.clock import let_pass
 from tests.support.crew import Crew, eventually
-from tests.support.model_server import runs
+from tests.support.model_server import runs, says
 from tests.support.push_service import CURVE, PushService, decoded, decrypt
+from tests.support.telegram import TOKEN, crew_with_telegram
 
 KATHMANDU = "Asia/Kathmandu"
 
@@ -53,7 +54,8 @@ async def until_dealt_with(person):
 
 async def let_seconds_pass(person, seconds):
     await until_dealt_with(person)
-    for table, column in (("push_outbox", "sent_at"), ("push_devices", "rests_until")):
+    for each in ("push_outbox sent_at", "push_outbox queued_at", "push_devices rests_until"):
+        table, column = each.split()
         await value_of(person, f"UPDATE {table} SET {column} = {column} - interval '{seconds} s'")
     await let_pass(person, seconds=seconds)
 
@@ -204,6 +206,31 @@ async def test_an_approval_is_pushed(crew, service, maya):
     phone = await service.subscribe(maya)
     await maya.post(await maya.direct("scout"), "go")
     assert await phone.next_words() == ("scout wants to use shell_run", "touch plan.txt")
+
+
+async def test_what_a_bot_delivers_is_not_pushed_as_well(crew, service, maya):
+    async with crew_with_telegram(crew, push_private_services=service.origin) as telegram:
+        await crew.agent(maya, "scout", [runs("touch a"), says("Made.")], autonomy="manual")
+        helper, chat = await crew.external(maya, "helper"), telegram.phone(11)
+        await chat.links(
+            maya, await maya.call("bot_create", platform="telegram", credentials={"token": TOKEN})
+        )
+        phone = await service.subscribe(maya)
+        all_said = "NOT EXISTS (SELECT FROM bot_outbox WHERE state = 'due' AND kind <> 'progress')"
+
+        chat.writes("/agent scout")
+        chat.writes("go")
+        asked = await chat.reads("touch a")
+        await until_true(maya, f"EXISTS (SELECT FROM push_known_items) AND {all_said}")
+        await let_seconds_pass(maya, 5)
+        await until_true(maya, "NOT EXISTS (SELECT FROM push_outbox)")
+        await chat.presses(asked, asked.buttons["Allow"])
+        await chat.reads("Made.")
+        await until_true(maya, all_said)
+        chat.blocked = True
+        await helper.post(await maya.direct(helper), "The bot cannot bring this.")
+        await let_seconds_pass(maya, 5)
+        assert (await phone.next()).body == "The bot cannot bring this."
 
 
 async def test_an_invitation_is_pushed_with_its_time(service, maya, ben):

@@ -149,6 +149,21 @@ async def test_a_room_opens_at_the_new_line_and_is_read_only_as_far_as_it_was_se
     await until_all_read(launch)
 
 
+async def test_nothing_is_read_in_a_focused_tab_that_its_person_has_left(launch, page_for):
+    maya = await page_for(launch.maya, None)
+    await maya.clock.install()
+    await maya.goto(launch.path)
+    await say(maya, "off to lunch")
+    await maya.clock.fast_forward("05:01")
+
+    await launch.post(launch.ben, "while you were out")
+    await expect(history(maya).get_by_text("New", exact=True)).to_be_visible()
+    assert await launch.unread(launch.maya) == 1
+
+    await maya.mouse.move(600, 300)
+    await until_all_read(launch)
+
+
 async def test_nothing_is_read_while_nobody_looks(launch, page_for):
     maya = await page_for(launch.maya, launch.path)
     await say(maya, "off to lunch")

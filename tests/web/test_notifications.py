@@ -1,6 +1,5 @@
 import asyncio
 import json
-from contextlib import asynccontextmanager
 
 import pytest
 from playwright.async_api import expect
@@ -25,18 +24,10 @@ PushManager.prototype.subscribe = async ({ applicationServerKey }) => {
     localStorage.setItem(KEY, applicationServerKey);
     return made;
 };
-window.watched = true;
-document.hasFocus = () => watched;
+document.hasFocus = () => true;
 """
-SHOWN = """async () => (await (await navigator.serviceWorker.ready).getNotifications())
-    .map(({ title, body }) => [title, body])"""
-# Chromium can forget a notification if it is asked for the list while it is putting that one up.
-NEXT_SHOWING = """() => {
-    const show = registration.showNotification.bind(registration);
-    self.showing = new Promise((done) => {
-        registration.showNotification = (...all) => show(...all).then(done);
-    });
-}"""
+SHOWN = """() => navigator.locks.request("crewroom.shown", async () =>
+    (await (await navigator.serviceWorker.ready).getNotifications()).map((n) => [n.title, n.body]))"""
 # A scripted click may neither prolong the worker's life nor focus a window.
 CLICK = """async () => {
     const [notification] = await registration.getNotifications();
@@ -48,6 +39,7 @@ CLICK = """async () => {
 async def opened(page_for, person, path, subscription=None, **options):
     page = await page_for(person, None, permissions=["notifications"], **options)
     await page.context.add_init_script(f"{{{BROWSER % json.dumps(subscription)}}}")
+    await page.clock.install()
     await page.goto(path)
     return page
 
@@ -69,14 +61,6 @@ async def deliver(page, text):
         "ServiceWorker.deliverPushMessage",
         {"origin": registration["scopeURL"], "registrationId": registration["registrationId"], "data": text},
     )
-
-
-@asynccontextmanager
-async def showing(page):
-    worker = await eventually(lambda: worker_of(page))
-    await worker.evaluate(NEXT_SHOWING)
-    yield
-    await worker.evaluate("showing")
 
 
 def worker_of(page):
@@ -120,12 +104,13 @@ async def test_a_person_turns_notifications_on_and_a_push_is_shown_and_opens_its
     await sidebar_link(page, "other").click()
     await until_in_sight(maya, other)
     await ben.post(launch, "The build is **green**")
-    async with showing(page):
-        await deliver(page, (await subscriber.next()).text)
+    await deliver(page, (await subscriber.next()).text)
     await until_shown(page, ("ben in #launch", "The build is green"))
     await worker_of(page).evaluate(CLICK)
     await expect(message(page, "The build is green")).to_be_visible()
-    await page.evaluate("watched = false; dispatchEvent(new Event('blur'))")
+
+    await until_in_sight(maya, launch)
+    await page.clock.fast_forward("05:01")
     await until_in_sight(maya)
 
     await button(page, "Notifications: All messages").click()
@@ -155,8 +140,7 @@ async def test_with_no_push_service_an_open_tab_notifies_until_the_thing_is_sett
 
     await page.get_by_role("switch", name="在这台设备上通知我").click()
     await expect(page.get_by_text("只有开着 Crewroom 标签页时才会通知")).to_be_visible()
-    async with showing(page):
-        question = await bot.post(room, "@maya 红色还是蓝色？")
+    question = await bot.post(room, "@maya 红色还是蓝色？")
     await until_shown(page, ("bot 有问题要问你", "@maya 红色还是蓝色？"))
     await maya.call("chat_react", message=question["id"], emoji="👍")
     await until_shown(page)

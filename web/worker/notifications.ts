@@ -1,5 +1,6 @@
 import { call } from "../src/api/client";
 import type { PushNotification, WebPushSubscription } from "../src/api/schema";
+import { inTurn } from "../src/features/notifications/shown";
 
 declare const self: ServiceWorkerGlobalScope;
 
@@ -9,7 +10,7 @@ const APART = /^\/(window|sign-in|welcome|join|start|consent)\b/;
 function show({ title, body, tag, url }: PushNotification) {
   // Without `renotify`, one that replaces another arrives in silence.
   const options = { body, tag, renotify: true, icon: "/icon-192.png", data: url };
-  return self.registration.showNotification(title, options);
+  return inTurn(() => self.registration.showNotification(title, options));
 }
 
 async function open(url: string) {

@@ -1,9 +1,9 @@
 """Markdown as plain text, for a platform that shows no markup."""
 
-from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-_MARKDOWN = MarkdownIt("js-default").disable("strikethrough")
+from crewroom.bridges.markdown import DEEPEST, tokens_of
+
 _BETWEEN_CHILDREN = {
     **dict.fromkeys(["root", "blockquote"], "\n\n"),
     **dict.fromkeys(["bullet_list", "ordered_list", "list_item", "table", "thead", "tbody"], "\n"),
@@ -12,7 +12,10 @@ _BETWEEN_CHILDREN = {
 
 
 def plain(markdown: str) -> str:
-    blocks = _MARKDOWN.parse(markdown)
+    blocks = tokens_of(markdown, without="strikethrough")
+    # The parser drops what is nested too deeply.
+    if any(block.level >= DEEPEST - 1 for block in blocks):
+        return markdown
     for block in blocks:
         # Emphasis has no look here, and is the one thing that can nest without limit.
         block.children = [each for each in block.children or () if each.tag not in ("em", "strong")]

@@ -300,10 +300,13 @@ class QQ(Bridge):
         if progress is None:
             progress = {"key": sent, "shown": 0, "stream": None, "streams": True, "said_at": 0}
             chat.state["progress"] = [*remembered[1 - _PROGRESS_REMEMBERED :], progress]
-        # QQ takes a file's name for an address, and would refuse the rest with it.
-        text, done = _undotted("\n".join(outgoing.progress.lines)), outgoing.progress.done
-        if not await self._stream(chat, progress, text, done) and not done:
-            await self._summarise(chat, progress, text)
+        text, done = "\n".join(outgoing.progress.lines), outgoing.progress.done
+        # QQ takes some files' names for addresses. Without its dots, a text is as long as it was.
+        for wording in (text, _undotted(text)):
+            with suppress(_Refused):
+                if not await self._stream(chat, progress, wording, done) and not done:
+                    await self._summarise(chat, progress, wording)
+                return
 
     async def _stream(self, chat: Chat, progress: Json, text: str, final: bool) -> bool:
         """One message that grows, for the price of one reply. False if there can be none just now."""
@@ -328,10 +331,14 @@ class QQ(Bridge):
                 chat, "stream_messages", body | {"input_state": _STREAMED if final else _STREAMING}
             )
         except _Refused as refused:
-            if not stream["text"]:
-                progress["streams"] = False
             if not stream["text"] or refused.code in _REPLIES_OVER:
                 _note_refusal(chat, body, refused)
+            if _is_for_its_dots(refused, gained):
+                stream["numbers"]["index"] -= 1
+                progress["stream"] = stream if stream["text"] else None
+                raise
+            if not stream["text"]:
+                progress["streams"] = False
             progress["stream"] = None
             return False
         stream["numbers"].setdefault("stream_msg_id", sent.get("id"))
@@ -345,12 +352,14 @@ class QQ(Bridge):
         news = text[progress["shown"] :].strip()[-_MOST_CHARACTERS:]
         if not news or time.time() < progress["said_at"] + _UNSTREAMED_PROGRESS_SECONDS:
             return
-        progress |= {"shown": len(text), "said_at": time.time()}
         reply = _next_reply(chat, _REPLY_WINDOW, _REPLIES_KEPT_FROM_PROGRESS) or {}
         try:
             await self._post(chat, "messages", {"msg_type": _TEXT, "content": news} | reply)
         except _Refused as refused:
             _note_refusal(chat, reply, refused)
+            if _is_for_its_dots(refused, news):
+                raise
+        progress |= {"shown": len(text), "said_at": time.time()}
 
     async def _post(self, chat: Chat, what: str, body: Json) -> Json:
         return await self._call("POST", f"/v2/users/{quote(chat.account, safe='')}/{what}", body)
@@ -430,6 +439,10 @@ def _note_refusal(chat: Chat, reply: Json, refused: _Refused) -> None:
         for progress in chat.state.get("progress", ()):
             if progress["stream"] and progress["stream"]["numbers"]["msg_id"] == reply.get("msg_id"):
                 progress["stream"] = None
+
+
+def _is_for_its_dots(refused: _Refused, text: str) -> bool:
+    return refused.code in _ADDRESS_REFUSED and _undotted(text) != text
 
 
 def _undotted(text: str) -> str:

@@ -7,8 +7,9 @@ from itertools import zip_longest
 from typing import NamedTuple
 from unicodedata import east_asian_width
 
-from markdown_it import MarkdownIt
 from markdown_it.token import Token
+
+from crewroom.bridges.markdown import DEEPEST, tokens_of
 
 LONGEST = 4_096
 """In UTF-16 units, once the tags are taken out."""
@@ -16,9 +17,7 @@ LONGEST = 4_096
 _MOST_ENTITIES = 100
 _MOST_BYTES = 30_000
 _WIDEST_COLUMN = 24
-_DEEPEST = 20
 
-_PARSER = MarkdownIt("js-default", {"maxNesting": _DEEPEST}).disable("autolink")
 _STYLES = {"strong": "b", "em": "i", "s": "s"}
 _QUOTE = "blockquote"
 _WEB_ADDRESS = re.compile(r"https?://[\w-]+(\.[\w-]+)+([:/?#]\S{0,2000})?", re.ASCII)
@@ -35,10 +34,10 @@ class _Run(NamedTuple):
 
 
 def split(markdown: str) -> list[str]:
-    tokens = _PARSER.parse(markdown)
+    tokens = tokens_of(markdown, without="autolink")
     runs = list(_blocks(tokens))
-    # The parser drops what is nested too deeply, and a text that only defines links.
-    if any(token.level >= _DEEPEST - 1 for token in tokens) or not any(run.text.strip() for run in runs):
+    # The parser drops what is nested too deeply, and a link with no text or address leaves nothing.
+    if any(token.level >= DEEPEST - 1 for token in tokens) or not any(run.text.strip() for run in runs):
         runs = [_Run(markdown)]
     parts = [_Part()]
     for line in _lines(runs):

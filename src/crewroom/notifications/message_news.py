@@ -1,6 +1,7 @@
 """Which messages a person is told of. The same rule queues them, and is asked again when they are sent."""
 
 from collections import defaultdict
+from collections.abc import Container
 from datetime import datetime, timedelta
 from urllib.parse import urlencode
 
@@ -60,11 +61,14 @@ async def drop_all(change: Change, device: Device) -> None:
     await change.db.execute("DELETE FROM push_outbox WHERE (device, kind) = ($1, 'message')", device.id)
 
 
-async def next_for(call: Call, device: Device, in_sight: set[str], now: datetime) -> News | datetime | None:
+async def next_for(
+    call: Call, device: Device, in_sight: set[str], held: Container[str], now: datetime
+) -> News | datetime | None:
     """What to send now, or else when there will be something."""
     lanes = defaultdict(list)
     for row in await _still_news(call, device, in_sight):
-        lanes[row["lane"]].append(row)
+        if row["id"] not in held:
+            lanes[row["lane"]].append(row)
     due_at = {
         lane: max((row["sent_at"] + _PAUSE for row in rows if row["sent_at"]), default=now)
         for lane, rows in lanes.items()

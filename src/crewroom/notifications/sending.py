@@ -6,6 +6,7 @@ from crewroom.kernel import duties
 from crewroom.kernel.calls import Call, Change, Node
 from crewroom.kernel.duties import Duty
 from crewroom.notifications import (
+    by_bot,
     devices,
     inbox_news,
     message_news,
@@ -52,14 +53,16 @@ async def _next(call: Call, device: Device) -> tuple[News, Parcel] | datetime | 
     now: datetime = await call.db.fetchval("SELECT now()")
     wishes, in_sight = await preferences.mine(call), await views.in_sight(call)
     quiet = wishes.quiet_hours
+    held = await by_bot.give_way(call, device)
     items = await inbox_news.waiting(call, device, in_sight)
     if quiet and quiet.cover(now):
         await message_news.drop_all(call, device)
         return quiet.next_change(now) if items else None
-    messages = await message_news.next_for(call, device, in_sight, now)
+    items = [item for item in items if item.id not in held]
+    messages = await message_news.next_for(call, device, in_sight, held.keys(), now)
     news = await inbox_news.next_of(call, device, items) if items else messages
     if not isinstance(news, News):
-        return news
+        return min(filter(None, [news, *held.values()]), default=None)
     return await devices.resting_until(call, device) or (news, _packed(call.node, device, news, wishes, now))
 
 

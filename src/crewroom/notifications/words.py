@@ -12,6 +12,8 @@ from crewroom.notifications.shapes import Language
 
 MOST_READ = 2_000
 
+# This runs on the event loop, where a wide table or deep brackets would take too long.
+_MARKDOWN = MarkdownIt("js-default", {"maxNesting": 10}).disable("table")
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f]")
 
 _PHRASES = {
@@ -53,6 +55,9 @@ _TITLES_IN_CHINESE = {
     "mail_draft": "{who} 写给 {to} 的邮件等你批准",
     "mail_failed": "{who} 的邮件还没有发出",
     "mail_over_budget": "{who} 收到的邮件超出了预算",
+    "mail_skipped": "发给 {who} 的一封邮件未能收取",
+    "imap_failing": "{who} 无法从 {address} 收信",
+    "task_nudge": "{name} 需要跟进",
 }
 
 
@@ -71,7 +76,7 @@ def body_of(item: InboxItem, title: str, language: Language) -> str:
     if item.approval:
         return item.approval.title
     values = item.values
-    lines = [values.get("title"), values.get("subject"), plain(item.text)]
+    lines = [*dict.fromkeys([values.get("title"), values.get("subject"), plain(item.text)])]
     if language == "en":
         lines.append(item.reason)
     elif item.kind in ("reminder", "invitation"):
@@ -83,7 +88,7 @@ def body_of(item: InboxItem, title: str, language: Language) -> str:
 
 
 def plain(markdown: str) -> str:
-    blocks = MarkdownIt("js-default").parse(markdown[:MOST_READ])
+    blocks = _MARKDOWN.parse(markdown[:MOST_READ])
     lines = [
         "".join("\n" if part.type.endswith("break") else part.content for part in block.children or [block])
         for block in blocks

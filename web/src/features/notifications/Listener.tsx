@@ -5,6 +5,7 @@ import { useInbox } from "@/features/inbox/state";
 import { useRooms } from "@/features/rooms";
 import { isPoppedOut } from "@/lib/windows";
 import { reconcile, registered } from "./browser";
+import { inTurn } from "./shown";
 import { thisDevice, usePush } from "./state";
 import { useLooking } from "./useLooking";
 
@@ -32,11 +33,12 @@ function useClosing(on: boolean) {
   const rooms = useRooms();
   const items = useInbox().data?.items;
   const close = useEffectEvent(async () => {
-    for (const shown of (await (await registered())?.getNotifications()) ?? [])
+    const worker = await registered();
+    for (const shown of worker ? await inTurn(() => worker.getNotifications()) : [])
       if (isSettled(new URL(shown.data, location.origin), rooms, items)) shown.close();
   });
   const before = useRef<string[]>(null);
-  // Not when something arrives: Chromium can lose a notification that it is asked about while it puts it up.
+  // Not when something arrives: its notification may be ahead of these lists, and would look settled.
   useEffect(() => {
     if (!on || !items) return;
     const now = [...items.map(({ id }) => id), ...rooms.map(({ id, read_seq }) => `${id} ${read_seq}`)];
