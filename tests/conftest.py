@@ -10,7 +10,9 @@ from hypothesis import settings
 from crewroom.cli.postgres import private_cluster
 from crewroom.kernel.migrate import migrate
 from crewroom.kernel.secrets import Keys
-from tests.support.crew import SECRET_KEY, Crew
+from tests.support.crew import SECRET_KEY, Crew, eventually
+from tests.support.seaweed import Seaweed
+from tests.support.valkey import Valkey
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -24,6 +26,11 @@ OWNER = "crew"
 THROWAWAY = {"fsync": "off", "full_page_writes": "off", "scram_iterations": "1"}
 
 _numbers = itertools.count()
+
+
+def pytest_addoption(parser):
+    about = "run `crew` on Valkey and S3, with its sockets on a second node"
+    parser.addoption("--clustered", action="store_true", help=about)
 
 
 def pytest_collection_finish():
@@ -70,6 +77,31 @@ async def database_url(request, cluster_url, superuser):
 
 
 @pytest.fixture
-async def crew(database_url, tmp_path):
+async def crew(database_url, tmp_path, _clustered):
     async with Crew.running(database_url, tmp_path) as running:
+        if _clustered:
+            far = await running.extras.enter_async_context(Crew.running(database_url, tmp_path / "far"))
+            running.events_url = far.url
+            await eventually(lambda: running.node.doorbell.company == (1, "Valkey"))
         yield running
+
+
+@pytest.fixture
+def _clustered(request, monkeypatch):
+    if wanted := request.config.getoption("clustered"):
+        monkeypatch.setenv("CREWROOM_VALKEY_URL", request.getfixturevalue("valkey").url)
+        for name, value in request.getfixturevalue("s3").env().items():
+            monkeypatch.setenv(name, value)
+    return wanted
+
+
+@pytest.fixture(scope="session")
+def valkey():
+    with Valkey() as server:
+        yield server.start()
+
+
+@pytest.fixture(scope="session")
+def s3(tmp_path_factory):
+    with Seaweed(tmp_path_factory.mktemp("s3")) as server:
+        yield server.start()

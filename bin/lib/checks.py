@@ -114,6 +114,7 @@ if __name__ == "__main__":
             programs.fetched(programs.POSTGRES)
             programs.fetched(programs.MAILPIT)
             programs.fetched(programs.VALKEY)
+            programs.fetched(programs.SEAWEEDFS)
             install_packages(WEB)
         failed = failed_checks(full="--full" in sys.argv)
     except Problem as problem:

@@ -2,9 +2,22 @@ import base64
 
 import pytest
 
+from crewroom.kernel.file_stores import store_of
+
 PNG = base64.b64decode(
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg=="
 )
+
+
+@pytest.fixture(autouse=True, params=["home", pytest.param("s3", marks=pytest.mark.full)])
+def store(request, monkeypatch):
+    if request.param == "s3":
+        for name, value in request.getfixturevalue("s3").env().items():
+            monkeypatch.setenv(name, value)
+
+
+async def kept(crew):
+    return [each async for each in store_of(crew.settings).listing()]
 
 
 async def fetch(crew, person, file):
@@ -30,9 +43,13 @@ async def test_a_file_is_its_uploaders_until_it_is_attached_and_then_the_rooms(c
 @pytest.mark.parametrize("name", ["a.html", "a.svg", "a.js", 'a"\r\nset-cookie: x.xml', "fake.png"])
 async def test_a_file_that_could_hold_a_script_stays_inert(crew, name):
     maya = await crew.person("maya")
-    headers = (await fetch(crew, maya, await maya.upload(name, b"<script>alert(1)</script>"))).headers
+    file = await maya.upload(name, b"<script>alert(1)</script>")
+    linked = (await fetch(crew, maya, file)).headers
+    headers = (await crew.http.get(f"/api/v1/files/{file['id']}?relay=1", headers=maya.headers)).headers
 
-    assert headers["content-type"] == ("image/png" if name == "fake.png" else "application/octet-stream")
+    for each in (linked, headers):
+        assert each["content-type"] == ("image/png" if name == "fake.png" else "application/octet-stream")
+        assert each["content-disposition"].startswith("inline" if name == "fake.png" else "attachment")
     assert headers["x-content-type-options"] == "nosniff"
     assert "sandbox" in headers["content-security-policy"]
     assert "set-cookie" not in headers
@@ -49,7 +66,7 @@ async def test_an_upload_past_the_limit_is_refused_and_leaves_nothing(crew):
     for content in (b"x" * (2**20 + 1), undeclared()):
         response = await crew.http.post("/api/v1/files?name=big", content=content, headers=maya.headers)
         assert (response.status_code, "1 MB" in response.json()["message"]) == (413, True)
-    assert list(crew.home.glob("files/*/*")) == []
+    assert await kept(crew) == []
 
 
 async def test_a_script_writes_and_reads_a_text_file_by_verbs(crew):

@@ -147,11 +147,19 @@ class Client:
 
     @asynccontextmanager
     async def socket(self, after=None):
-        address = f"ws{self.crew.url[4:]}/api/v1/events" + ("" if after is None else f"?after={after}")
+        address = f"ws{(self.crew.events_url or self.crew.url)[4:]}/api/v1/events" + (
+            "" if after is None else f"?after={after}"
+        )
         async with connect(
             address, additional_headers=self.headers, proxy=None, max_queue=None
         ) as connection:
             yield Socket(connection)
+
+
+class _Http(httpx2.AsyncClient):
+    async def get(self, url, **options):
+        """With S3, a file is behind a redirect."""
+        return await super().get(url, **{"follow_redirects": str(url).startswith("/api/v1/files/")} | options)
 
 
 class _Errors(logging.Handler):
@@ -170,6 +178,8 @@ class Crew:
         self.home = folder / "home"
         self.port = 0
         self.daemon = None
+        self.events_url = None
+        """Another node, if sockets are to open there."""
         self.extras = AsyncExitStack()
         """What a test has started besides, which is stopped before the server is."""
         self._server = None
@@ -183,7 +193,7 @@ class Crew:
             await crew.start_server(**settings)
             logging.getLogger().addHandler(errors)
             try:
-                async with httpx2.AsyncClient(base_url=crew.url, timeout=PATIENCE, **PLAIN_HTTP) as crew.http:
+                async with _Http(base_url=crew.url, timeout=PATIENCE, **PLAIN_HTTP) as crew.http:
                     yield crew
             finally:
                 logging.getLogger().removeHandler(errors)

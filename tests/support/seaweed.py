@@ -12,7 +12,6 @@ from pathlib import Path
 from uuid import uuid4
 
 import httpx2
-import obstore
 
 from crewroom.cli import programs
 from tests.support.up import PLAIN_HTTP, until
@@ -80,7 +79,9 @@ class Seaweed:
                 Path(f"/tmp/seaweedfs-{part}-grpc-{port}.sock").unlink(missing_ok=True)
 
     def bucket(self, prefix=None):
-        return obstore.store.S3Store(
+        from obstore.store import S3Store
+
+        return S3Store(
             BUCKET,
             prefix=prefix,
             endpoint=self.url,
@@ -91,8 +92,10 @@ class Seaweed:
         )
 
     def _stores(self):
+        from obstore.exceptions import BaseError
+
         assert self.process.poll() is None, (self.folder / "log").read_text()
-        with suppress(httpx2.TransportError, obstore.exceptions.BaseError, OSError):
+        with suppress(httpx2.TransportError, BaseError, OSError):
             httpx2.post(f"http://127.0.0.1:{self._ports['filer.port']}/buckets/{BUCKET}/", **PLAIN_HTTP)
             return self.bucket().put("ready", b"yes")
         return False

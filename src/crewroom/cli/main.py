@@ -114,6 +114,8 @@ def _parser() -> Parser:
     link.add_argument("--workspace", metavar="SLUG", help="default: the first one")
     link.add_argument("--member", metavar="HANDLE", help="default: its owner")
 
+    _add_home(add_command(doors, "copy-files", "copy_files:copy_files", "Copy a home's files to S3."))
+
     add_task(commands)
     add_context(commands)
     _add_configuration(commands)

@@ -18,6 +18,7 @@ import uvloop
 from crewroom.cli import programs
 from crewroom.cli.home import Home, Running
 from crewroom.cli.postgres import Cluster, running_cluster
+from crewroom.cli.shared_parts import check_files_folder, check_shared_parts
 from crewroom.cli.supervision import keep_computer, keep_database
 from crewroom.cli.terminal import Problem, say
 from crewroom.computer.loading import loading_for_good
@@ -61,6 +62,9 @@ def run_server(settings: Settings, listener: socket.socket, smtp: SmtpPort | Non
         with loading_for_good():
             from crewroom.server.serve import serving
 
+        await check_shared_parts(settings)
+        if not settings.s3_bucket:
+            await asyncio.to_thread(check_files_folder, settings.home / "files")
         async with serving(settings, listener, smtp):
             gc.freeze()
             say(f"Crewroom is serving {settings.url}")
@@ -105,6 +109,7 @@ class _Node:
         with loading_for_good():
             from crewroom.server.serve import serving
 
+        await check_shared_parts(self._settings)
         async with serving(self._settings, self._listener, self._smtp), asyncio.TaskGroup() as parts:
             if self._cluster:
                 parts.create_task(keep_database(self._cluster))

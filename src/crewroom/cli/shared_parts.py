@@ -3,6 +3,8 @@
 import logging
 from collections.abc import AsyncIterator
 from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryFile
 
 from crewroom.cli.terminal import Problem
 from crewroom.kernel.file_stores import FileStore, store_of
@@ -19,6 +21,18 @@ async def check_shared_parts(settings: Settings) -> None:
         await _check_valkey(settings.valkey_url)
     if settings.s3_bucket or settings.s3_endpoint or settings.s3_access_key_id:
         await _check_bucket(usable_store(settings))
+
+
+def check_files_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise Problem(
+            f"Cannot keep files in {folder} ({error.strerror}). "
+            "Set CREWROOM_S3_BUCKET, or give --home a folder that you can write to."
+        ) from None
+    _log.warning("Files are kept in %s. Several nodes must all share that folder, or use S3.", folder)
 
 
 def usable_store(settings: Settings) -> FileStore:
