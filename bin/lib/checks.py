@@ -36,13 +36,21 @@ CHECKS = [
 ]
 
 
+def tried_with_apt(packages: list[str]) -> bool:
+    """One by one, so that a package which this system lacks does not keep out the others."""
+    if not (is_root() and shutil.which("apt-get")):
+        return False
+    announce(f"Installing {', '.join(packages)} with apt…")
+    os.environ["DEBIAN_FRONTEND"] = "noninteractive"
+    succeeds("apt-get", "update")
+    for package in packages:
+        succeeds("apt-get", "install", "--yes", "--no-install-recommends", package)
+    return True
+
+
 def install_chromium() -> None:
-    if not all(map(shutil.which, BROWSERS)) and is_root() and shutil.which("apt-get"):
-        announce("Installing Chromium with apt…")
-        os.environ["DEBIAN_FRONTEND"] = "noninteractive"
-        succeeds("apt-get", "update")
-        for package in BROWSERS:
-            succeeds("apt-get", "install", "--yes", "--no-install-recommends", package)
+    if not all(map(shutil.which, BROWSERS)):
+        tried_with_apt(BROWSERS)
     if shutil.which("chromium"):
         return
     announce("Getting Playwright's Chromium…")
@@ -55,29 +63,19 @@ def install_chromium() -> None:
 
 def install_document_readers(*, full: bool) -> None:
     wanted = DOCUMENT_READERS | (LIBREOFFICE if full else {})
-    if not (missing := [package for package, path in wanted.items() if not Path(path).exists()]):
-        return
-    if not (is_root() and shutil.which("apt-get")):
+    missing = [package for package, path in wanted.items() if not Path(path).exists()]
+    if missing and not tried_with_apt(missing):
         announce(f"The tests of documents need these, or their like: sudo apt install {' '.join(missing)}")
-        return
-    announce(f"Installing {', '.join(missing)} with apt…")
-    os.environ["DEBIAN_FRONTEND"] = "noninteractive"
-    succeeds("apt-get", "update")
-    succeeds("apt-get", "install", "--yes", "--no-install-recommends", *missing)
 
 
 def install_dovecot() -> None:
     if shutil.which("dovecot", path=f"{os.environ['PATH']}:/usr/sbin"):
         return
-    if not (is_root() and shutil.which("apt-get")):
+    if tried_with_apt(["dovecot-imapd"]):
+        # Debian starts it as a service. The tests run their own, on loopback.
+        succeeds("systemctl", "disable", "--now", "dovecot.service", "dovecot.socket")
+    else:
         announce("The tests of IMAP need Dovecot 2.3: sudo apt install dovecot-imapd")
-        return
-    announce("Installing Dovecot with apt…")
-    os.environ["DEBIAN_FRONTEND"] = "noninteractive"
-    succeeds("apt-get", "update")
-    succeeds("apt-get", "install", "--yes", "--no-install-recommends", "dovecot-imapd")
-    # Debian starts it as a service. The tests run their own, on loopback.
-    succeeds("systemctl", "disable", "--now", "dovecot.service", "dovecot.socket")
 
 
 def failed_checks(*, full: bool) -> list[str]:

@@ -13,7 +13,7 @@ from crewroom.kernel.verbs import verb
 
 PATH = "/api/v1/feeds"
 _PURPOSE = "calendar feed"
-_FETCHES = Rate("fetches of this feed", burst=30, per_second=1 / 10)
+_FETCHES = Rate("fetches of this feed", burst=10, per_second=1 / 60)
 
 
 class Subscribe(Input):
