@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Literal
 
+from crewroom.agents import pod_computers
 from crewroom.agents.computers import BUILT_IN
 from crewroom.kernel.calls import Node
 from crewroom.kernel.events import Event, EventType
+from crewroom.kernel.ids import is_pod
 from crewroom.kernel.refusals import Conflict
 from crewroom.kernel.shapes import Output
 from crewroom.people import presence
@@ -30,6 +32,8 @@ _RELAYED = EventType("computer.relayed", Relayed, passing=True, internal=True)
 
 
 def _asleep(computer: str) -> Conflict:
+    if is_pod(computer):
+        return Conflict("asleep", "The pod is not answering. The Computers page shows how it stands.")
     command = "crewroom up" if computer == BUILT_IN else "crewroom computer run"
     return Conflict("asleep", f"The computer is not answering. Check that `{command}` is running on it.")
 
@@ -58,6 +62,8 @@ class Questions:
                         self._settle(computer, question, None)
 
     async def ask(self, computer: str, question: Question) -> Reply:
+        if is_pod(computer):
+            await pod_computers.until_running(self._node, computer)
         if not self.reaches(computer) and not await self._is_elsewhere(computer):
             raise _asleep(computer)
         key = computer, question.question

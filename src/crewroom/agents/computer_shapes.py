@@ -3,6 +3,7 @@
 from datetime import datetime
 from typing import Literal
 
+from crewroom.agents.pod_shapes import Pod
 from crewroom.kernel.events import EventType
 from crewroom.kernel.shapes import Output
 from crewroom.wire.link import ComputerFacts
@@ -32,6 +33,8 @@ class Computer(Output):
     """Who, besides its owner, may ask those agents for things and approve their tool calls."""
     max_turns: int
     start_gap_ms: int
+    pod: Pod | None
+    """Null unless it is an agent's pod."""
 
 
 class ComputerView(Computer):

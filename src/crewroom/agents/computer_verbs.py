@@ -51,17 +51,25 @@ class Revoke(Input):
 
 class Computers(Output):
     computers: list[ComputerView]
+    pod_limit: int | None
+    """How many pods the workspace may have. Null if this server runs none."""
 
 
 @verb("computer_list", risk="safe")
 async def list_computers(call: Call, args: Nothing) -> Computers:
-    """List the computers with their state and engines. A revoked one stays while it has agents."""
+    """List the computers with their state. A revoked one stays while it has agents or a volume."""
     rows = await call.db.fetch(
         "SELECT DISTINCT computer FROM agents JOIN members USING (workspace_id, handle) WHERE active"
     )
     occupied = {row["computer"] for row in rows}
-    shown = [each for each in await computers.everyone(call) if not each.revoked or each.id in occupied]
-    return Computers(computers=await computers.views(call, shown))
+    shown = [
+        each for each in await computers.everyone(call) if not each.revoked or each.id in occupied or each.pod
+    ]
+    settings = call.node.settings
+    return Computers(
+        computers=await computers.views(call, shown),
+        pod_limit=settings.pod_limit if settings.has_pods else None,
+    )
 
 
 @verb("computer_inspect", risk="safe")
@@ -107,7 +115,7 @@ async def update_computer(call: Call, args: UpdateComputer) -> ComputerView:
 
 
 def checked_name(name: str) -> str:
-    if computers.means_built_in(name):
+    if computers.is_reserved(name):
         raise name_taken(name)
     return name
 

@@ -1,10 +1,13 @@
 """Getting at a computer, and who may do what with it."""
 
 from dataclasses import dataclass
+from itertools import count
 
 from crewroom import __version__
 from crewroom.agents.computer_shapes import COMPUTER_UPDATED, Computer, ComputerChanged, ComputerView
+from crewroom.agents.pod_shapes import Pod
 from crewroom.kernel.calls import Call, Change
+from crewroom.kernel.ids import POD
 from crewroom.kernel.refusals import Conflict, Forbidden, NotFound
 from crewroom.people import members
 from crewroom.people.handles import EVERYONE, folded
@@ -22,7 +25,13 @@ _SELECT = f"""
         CASE WHEN owner IS NULL THEN $3 ELSE version END AS version, upgrade, last_seen, replaced_at,
         coalesce(may_place, '{{{EVERYONE}}}') AS may_place,
         coalesce(may_command, '{{{EVERYONE}}}') AS may_command,
-        coalesce(max_turns, $1) AS max_turns, coalesce(start_gap_ms, $2) AS start_gap_ms
+        coalesce(max_turns, $1) AS max_turns, coalesce(start_gap_ms, $2) AS start_gap_ms, (
+            SELECT to_jsonb(pod) FROM (
+                SELECT agent, state, problem, detail, retry_at, stop_asked, deleting,
+                    variable_names AS variables
+                FROM pods WHERE computer = id
+            ) pod
+        ) AS pod
     FROM computers FULL JOIN (VALUES ('{BUILT_IN}')) always (id) USING (id)
     WHERE id = coalesce($4, id) ORDER BY owner IS NOT NULL, created_at
 """
@@ -52,6 +61,20 @@ async def by_id(change: Change, computer: str) -> Computer:
 
 def means_built_in(ref: str) -> bool:
     return folded(ref) in (BUILT_IN, "builtin")
+
+
+def means_a_pod(ref: str) -> bool:
+    return folded(ref) == POD
+
+
+def is_reserved(name: str) -> bool:
+    return means_built_in(name) or means_a_pod(name)
+
+
+async def free_name(change: Change, name: str) -> str:
+    taken = {each.name.lower() for each in await everyone(change) if not each.revoked}
+    names = (f"{name[:72]} {number}" if number > 1 else name for number in count(1))
+    return next(each for each in names if each.lower() not in taken and not is_reserved(each))
 
 
 async def named(change: Change, ref: str | None) -> Computer:
@@ -127,13 +150,21 @@ async def for_owner(call: Call, ref: str | None) -> Computer:
     return computer
 
 
-async def for_placing(call: Call, computer: str | None) -> str:
+def _may_place(computer: Computer, person: Member) -> bool:
+    if computer.pod:
+        return _is_owner(computer, person) or person.role != "member"
+    return allows(computer, computer.may_place, person)
+
+
+async def for_placing(call: Call, computer: str | None, agent: str | None = None) -> str:
     found = await named(call, computer)
+    if found.pod and found.pod.agent != agent:
+        raise Conflict("pod_taken", f"{found.name} is for @{found.pod.agent} alone. Pick another computer.")
     # Waits for a change of access, which would not see an agent that is being placed.
     await call.db.execute("SELECT FROM computers WHERE id = $1 FOR SHARE", found.id)
     found = await by_id(call, found.id)
     require_paired(found)
-    if not allows(found, found.may_place, await _person_behind(call, call.caller.handle)):
+    if not _may_place(found, await _person_behind(call, call.caller.handle)):
         raise Forbidden(
             "may_not_place",
             f"You may not put agents on {found.name}, or change how they work there. "
@@ -155,13 +186,19 @@ async def may_command(change: Change, computer: str | None, handle: str) -> bool
     return allows(found, found.may_command, await _person_behind(change, handle))
 
 
+def _pod_as_seen(computer: Computer, person: Member) -> Pod | None:
+    if computer.pod and not _may_place(computer, person):
+        return computer.pod.model_copy(update={"detail": None})
+    return computer.pod
+
+
 async def views(call: Call, found: list[Computer]) -> list[ComputerView]:
     me = await members.named(call, call.caller.handle)
     return [
         ComputerView(
-            **dict(computer),
+            **dict(computer) | {"pod": _pod_as_seen(computer, me)},
             yours=_is_owner(computer, me),
-            can_place=not computer.revoked and allows(computer, computer.may_place, me),
+            can_place=not computer.revoked and _may_place(computer, me),
         )
         for computer in found
     ]

@@ -7,7 +7,6 @@ import asyncio
 import secrets
 from contextlib import suppress
 from datetime import datetime, timedelta
-from itertools import count
 from typing import Annotated
 
 import asyncpg
@@ -16,7 +15,7 @@ from pydantic import StringConstraints
 from crewroom.agents import computer_links, computer_verbs, computers
 from crewroom.agents.computer_shapes import COMPUTER_UPDATED, ComputerView
 from crewroom.agents.computer_verbs import Access
-from crewroom.kernel.calls import Call, Change, Guest, Node
+from crewroom.kernel.calls import Call, Guest, Node
 from crewroom.kernel.events import Event
 from crewroom.kernel.ids import new_id
 from crewroom.kernel.rate_limits import Rate
@@ -154,24 +153,22 @@ async def _for_code(call: Call, code: str) -> asyncpg.Record:
     return row
 
 
-async def _free_name(change: Change, name: str) -> str:
-    taken = {each.name.lower() for each in await computers.everyone(change) if not each.revoked}
-    names = (f"{name[:72]} {number}" if number > 1 else name for number in count(1))
-    return next(each for each in names if each.lower() not in taken and not computers.means_built_in(each))
-
-
 @verb("pairing_get", risk="safe")
 async def get_pairing(call: Call, args: WhichPairing) -> Pairing:
     """See which machine shows this code, before you confirm it."""
     row = await _for_code(call, args.code)
-    return Pairing(name=await _free_name(call, row["name"]), platform=row["platform"], address=row["address"])
+    return Pairing(
+        name=await computers.free_name(call, row["name"]), platform=row["platform"], address=row["address"]
+    )
 
 
 @verb("pairing_confirm", risk="always_confirm")
 async def confirm(call: Call, args: Confirm) -> ComputerView:
     """Make the machine that shows this code a computer of yours. By default only you may use it."""
     row = await _for_code(call, args.code)
-    name = computer_verbs.checked_name(args.name) if args.name else await _free_name(call, row["name"])
+    name = (
+        computer_verbs.checked_name(args.name) if args.name else await computers.free_name(call, row["name"])
+    )
     access, computer = await computer_verbs.access_columns(call, args), new_id("computer")
     if not await call.db.fetchval(
         "INSERT INTO computers (id, name, owner, credential_hash, may_place, may_command)"

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import Field, StringConstraints
 
-from crewroom.agents import computers
+from crewroom.agents import computers, pod_computers
 from crewroom.agents.shapes import AGENT_UPDATED, Agent, Autonomy, Engine
 from crewroom.kernel.calls import Call, Change, reacts_to
 from crewroom.kernel.refusals import BadInput, Conflict, Forbidden, NotFound
@@ -53,7 +53,7 @@ class CreateAgent(Profile, StandIns, Capacity):
     """For `acp`: `gemini`, `opencode`, `cursor` or a command line. By default, the first one installed."""
     persona: Persona = ""
     computer: Id | None = None
-    """By default, the built-in one."""
+    """`pod` gives it a pod of its own. By default the built-in one or, if that is off, a pod."""
     autonomy: Autonomy = "auto"
     capabilities: Capabilities = Field(default=[])
 
@@ -69,7 +69,7 @@ class UpdateAgent(WhichAgent, Profile, StandIns, Capacity):
     command: Command | None = None
     persona: Persona | None = None
     computer: Id | None = None
-    """Moves it. Its live turns start again there, in fresh conversations. Its files stay behind."""
+    """Moves it, with `pod` to its own pod. Its turns start afresh there, and its files stay behind."""
     autonomy: Autonomy | None = None
     capabilities: Capabilities | None = None
     paused: bool | None = None
@@ -145,9 +145,11 @@ async def _placed(call: Call, new: Agent, old: Agent | None) -> str | None:
                 "what others told it in private. Create another agent.",
             )
         return None
+    if pod_computers.is_asked_for(call, new.computer):
+        new.computer = await pod_computers.own(call, new)
     stays = old and old.active and old.computer and new.computer == old.computer
     harmless = stays and old and not _changes_what_runs(new, old)
-    computer = new.computer or "" if harmless else await computers.for_placing(call, new.computer)
+    computer = new.computer or "" if harmless else await computers.for_placing(call, new.computer, new.handle)
     own_program = new.command not in (None, *KNOWN_ACP_AGENTS)
     if own_program and not (stays and old and old.command == new.command):
         await _check_command(call, computer, new.command or "")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from crewroom.agents.pod_shapes import POD_PROBLEMS
 from crewroom.attention.shapes import ReceiptState
 from crewroom.kernel.calls import Change
 from crewroom.models.slots import WAITING_TURNS
@@ -36,6 +37,7 @@ AVAILABILITY = f"""(
             WHEN computer IN (SELECT id FROM computers WHERE revoked) THEN 'computer_revoked'
             WHEN limited_until > now() AND (stand_in_model IS NULL OR stand_in_limited_until > now())
                 THEN 'usage_limit'
+            WHEN computer ^@ 'pod_' THEN pod_obstacle(computer)
             WHEN EXISTS (SELECT FROM presence WHERE key = presence_key AND expires_at > now()) THEN NULL
             WHEN engine = 'external' THEN 'offline'
             ELSE 'asleep'
@@ -62,6 +64,7 @@ OF_ASKS = f"""
         WHEN request.paused IS NOT NULL THEN request.paused
         WHEN agent.obstacle IS NOT NULL THEN agent.obstacle
         WHEN NOT ask.ready THEN 'floor'
+        WHEN agent.computer ^@ 'pod_' AND NOT pod_is_linked(agent.computer) THEN 'pod_starting'
         WHEN ask.position IS NOT NULL THEN 'queue'
         ELSE 'queued'
     END AS standing) judged
@@ -81,6 +84,8 @@ _IN_WORDS: dict[str, tuple[ReceiptState, str | None]] = {
     "approval": ("waiting", "It is waiting for a person to approve a tool call."),
     "provider_busy": ("waiting", "Its provider is taking all the calls that it may. It is in line."),
     "asleep": ("waiting", "Its computer is asleep. It will answer when the computer is back."),
+    "pod_starting": ("queued", "Its pod is starting."),
+    **{problem: ("waiting", sentence) for problem, sentence in POD_PROBLEMS.items()},
     "computer_revoked": ("waiting", "Its computer was revoked. Move it to another, and it will answer."),
     "offline": ("waiting", "It is offline, and will see this when it connects."),
     "agent_paused": ("waiting", "It is paused. Resume it, and it will answer."),

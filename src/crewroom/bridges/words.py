@@ -113,6 +113,7 @@ _CHINESE = {
     "approval": "它在等待审批。",
     "asleep": "它的电脑处于休眠状态，电脑恢复后会回答。",
     "offline": "它已离线，连接后会看到消息。",
+    "pod_starting": "它的 Pod 正在启动。",
     "computer_revoked": "它的电脑已被撤销。把它移到另一台电脑后即可回答。",
     "agent_paused": "它已被暂停，恢复后会回答。",
     "provider_busy": "它的模型服务繁忙，正在排队。",

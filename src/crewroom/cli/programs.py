@@ -31,6 +31,11 @@ NODE = Program("Node.js", "nodejs 24.*", "nodejs-24")
 MAILPIT = Program("Mailpit", "mailpit 1.*", "mailpit-1")
 VALKEY = Program("Valkey", "valkey-server 9.*", "valkey-9")
 SEAWEEDFS = Program("SeaweedFS", "seaweedfs 4.*", "seaweedfs-4")
+ETCD = Program("etcd", "etcd 3.*", "etcd-3")
+KUBERNETES = Program("Kubernetes", "kubernetes-server 1.34.*", "kubernetes-server-1.34")
+HELM = Program("Helm", "kubernetes-helm 4.*", "helm-4")
+CADDY = Program("Caddy", "caddy 2.*", "caddy-2")
+COMPOSE = Program("Docker Compose", "docker-compose 5.*", "docker-compose-5")
 
 
 def bubblewrap() -> Path | None:

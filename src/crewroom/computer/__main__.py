@@ -13,21 +13,27 @@ from pathlib import Path
 from crewroom.computer.loading import loading_for_good
 from crewroom.computer.signals import unless_stopped
 from crewroom.computer.site import Site
+from crewroom.wire.pods import CREDENTIAL_VARIABLE
 
 
-def read_site() -> Site:
+def read_flags() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m crewroom.computer", description=__doc__)
     parser.add_argument("--server", required=True, help="the server's URL")
     parser.add_argument("--home", required=True, type=Path, help="the daemon's own folder")
     parser.add_argument("--hide", type=Path, help="a folder that sandboxed commands cannot read")
     parser.add_argument("--bubblewrap", type=Path, default=shutil.which("bwrap"), help="the sandbox program")
+    parser.add_argument("--pod", action="store_true", help="take the credential from the environment")
     flags = parser.parse_args()
-    credential = sys.stdin.readline().strip()
-    if not credential:
-        parser.error("give the computer's credential as the first line of stdin")
+    flags.credential = os.environ.pop(CREDENTIAL_VARIABLE, "") if flags.pod else sys.stdin.readline().strip()
+    if not flags.credential:
+        parser.error(f"give the credential as the first line of stdin or, in a pod, as {CREDENTIAL_VARIABLE}")
+    return flags
+
+
+def site_of(flags: argparse.Namespace) -> Site:
     return Site(
         server=flags.server.strip().rstrip("/"),
-        credential=credential,
+        credential=flags.credential,
         home=flags.home.resolve(),
         hidden=flags.hide and flags.hide.resolve(),
         bubblewrap=flags.bubblewrap,
@@ -41,15 +47,18 @@ def stop_when_stdin_closes() -> None:
     os.kill(os.getpid(), signal.SIGTERM)
 
 
-async def serve(site: Site) -> str:
+async def serve(flags: argparse.Namespace) -> str:
     """Returns why the server dismissed it."""
     with loading_for_good():
         from crewroom.computer.daemon import Daemon
 
-    threading.Thread(target=stop_when_stdin_closes, daemon=True).start()
-    return (await Daemon(site).run()).message
+    if flags.pod:
+        logging.getLogger("crewroom").setLevel(logging.INFO)
+    else:
+        threading.Thread(target=stop_when_stdin_closes, daemon=True).start()
+    return (await Daemon(site_of(flags)).run()).message
 
 
 if __name__ == "__main__":
     logging.basicConfig(format="computer: %(message)s")
-    sys.exit(asyncio.run(unless_stopped(serve(read_site()))))
+    sys.exit(asyncio.run(unless_stopped(serve(read_flags()))))

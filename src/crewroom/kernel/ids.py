@@ -6,6 +6,7 @@ import time
 
 TASK = "task"
 MAIL = "mail"
+POD = "pod"
 SUBAGENT = f"{TASK}_sub"
 
 
@@ -23,6 +24,10 @@ def is_task(room: str) -> bool:
 def is_mail(room: str) -> bool:
     """A mail thread is a room too."""
     return room.startswith(f"{MAIL}_")
+
+
+def is_pod(computer: str) -> bool:
+    return computer.startswith(f"{POD}_")
 
 
 def is_subagent(room: str) -> bool:

@@ -43,6 +43,20 @@ class Settings(BaseSettings):
     built_in_computer: Literal["on", "off"] = "on"
     computer_max_turns: int = Field(default=6, ge=1, le=1_000)
     computer_start_gap_ms: int = Field(default=500, ge=0, le=60_000)
+    pod_namespace: str | None = Field(default=None, pattern=r"^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$")
+    pod_image: str | None = None
+    pod_server_url: HttpUrl | None = None
+    """Where pods reach the server. By default, where people do."""
+    pod_limit: int = Field(default=20, ge=0)
+    pod_idle_seconds: int = Field(default=900, ge=1, le=31_536_000)
+    pod_cpus: float = Field(default=2, ge=0.1, le=1_000)
+    pod_memory_mb: int = Field(default=2_048, ge=256)
+    pod_storage_gb: int = Field(default=10, ge=1)
+    pod_storage_class: str | None = None
+    pod_runtime_class: str | None = None
+    pod_pull_secret: str | None = None
+    pod_api_url: HttpUrl = HttpUrl("https://kubernetes.default.svc")
+    pod_account: Path = Path("/var/run/secrets/kubernetes.io/serviceaccount")
     mail_domain: str = Field(default="localhost", pattern=r"^[\w-]+(\.[\w-]+)*$")
     smtp_url: (
         Annotated[AnyUrl, UrlConstraints(allowed_schemes=["smtp", "smtps"], host_required=True)] | None
@@ -71,6 +85,10 @@ class Settings(BaseSettings):
         if self.s3_bucket and self.s3_downloads == "link":
             return str(self.s3_public_endpoint or self.s3_url).rstrip("/")
         return None
+
+    @property
+    def has_pods(self) -> bool:
+        return bool(self.pod_namespace and self.pod_image)
 
     @property
     def local_url(self) -> str:

@@ -37,6 +37,7 @@ _TITLES_IN_CHINESE = {
     "memory": "{who} 提议记住一条内容",
     "cap": "已达到每月上限，工作在等待",
     "asleep": "有电脑在休眠，工作在等待",
+    "pod_stuck": "{who} 的 Pod 无法启动，工作在等待",
     "computer_revoked": "{who} 没有可用的电脑",
     "agent_paused": "{who} 已暂停，工作在等待",
     "document_conflict": "{who} 对 {name} 的改动未能保存",

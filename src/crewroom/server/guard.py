@@ -47,6 +47,8 @@ class Guard:
         self._public_origin = f"{public.scheme}://{public.netloc}".lower()
         self._names = {"localhost", settings.host.lower(), public.hostname}
         self._answers_to = lru_cache(64)(self._is_ours)
+        if settings.pod_server_url:
+            self._names.add(settings.pod_server_url.host)
         if settings.host in ("0.0.0.0", "::"):
             machine = socket.gethostname().lower()
             self._names |= {machine, f"{machine}.local"}

@@ -130,6 +130,7 @@ _MODULES = {
         "incoming.webhook",
     ],
     "bridges": ["verbs", "running"],
+    "pods": ["verbs", "following"],
     "notifications": ["verbs"],
 }
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 from pydantic import Field
 
-from crewroom.agents import computers, roster
+from crewroom.agents import computers, pod_computers, roster
 from crewroom.agents.roster import CreateAgent
 from crewroom.kernel.calls import Call, Visit
 from crewroom.kernel.refusals import BadInput, Conflict, Refusal
@@ -32,7 +32,7 @@ _AT_FAULT = {
     "branch": ("no_such_branch",),
     "model": ("bad_model", "unknown_provider"),
     "command": ("bad_command",),
-    "computer": ("no_such_computer", "revoked", "may_not_place"),
+    "computer": ("no_such_computer", "revoked", "may_not_place", "pods_off", "pod_limit", "pod_taken"),
     "base_url": ("key_needed",),
     "publish": ("no_remote",),
     "reviewer": ("no_such_member", "no_such_agent"),
@@ -170,7 +170,10 @@ def _difference(kind: Kind, name: str, before: Output | None, after: Output) -> 
 
 async def _given(call: Call, entry: Input) -> dict[str, Any]:
     fields = entry.model_dump(exclude_unset=True)
-    if "computer" in fields:
+    if "handle" in fields and computers.means_a_pod(fields.get("computer") or ""):
+        known = await members.find(call, fields["handle"])
+        fields["computer"] = (known and await pod_computers.find(call, known.handle)) or fields["computer"]
+    elif "computer" in fields:
         fields["computer"] = (await computers.named(call, fields["computer"])).id
     return fields
 

@@ -13,6 +13,8 @@ _NEEDS_A_SLEEPER = f"""(
     coalesce(stage, '') IN ('checking', 'queued', 'assembling', 'landing') OR {summons.BEING_SHARED}
 ) AND project IN (
     SELECT id FROM projects WHERE computer NOT IN (SELECT key FROM presence WHERE expires_at > now())
+        -- A job starts its pod, which has an item of its own if it cannot start.
+        AND computer NOT IN (SELECT id FROM computers WHERE id ^@ 'pod_' AND NOT revoked)
 )"""
 
 

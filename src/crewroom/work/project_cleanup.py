@@ -82,7 +82,7 @@ async def run_cleanup(call: Call, args: WhichProject) -> Cleanup:
     """Remove a project's worktrees that no open task or bound room needs. Work in them is saved first."""
     project = await projects.for_work(call, args.project)
     computer = await computers.by_id(call, project.computer)
-    if not computer.online:
+    if not computer.online and (computer.revoked or not computer.pod):
         raise Conflict("asleep", f"The computer that has {project.name} is asleep. Try when it is back.")
     await start(call, project)
     return await _of(call, project.id)

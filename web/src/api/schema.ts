@@ -807,6 +807,22 @@ export interface Api {
       input: UpdatePlan;
       output: PlanView;
     };
+    pod_delete: {
+      input: WhichPod;
+      output: Done;
+    };
+    pod_start: {
+      input: WhichPod;
+      output: ComputerView;
+    };
+    pod_stop: {
+      input: WhichPod;
+      output: ComputerView;
+    };
+    pod_variable: {
+      input: SetVariable;
+      output: ComputerView;
+    };
     project_create: {
       input: CreateProject;
       output: Project;
@@ -2216,7 +2232,7 @@ export interface CreateAgent {
   command?: string | null;
   persona?: string;
   /**
-   * By default, the built-in one.
+   * `pod` gives it a pod of its own. By default the built-in one or, if that is off, a pod.
    */
   computer?: string | null;
   autonomy?: "manual" | "auto" | "full";
@@ -2318,7 +2334,7 @@ export interface UpdateAgent {
   command?: string | null;
   persona?: string | null;
   /**
-   * Moves it. Its live turns start again there, in fresh conversations. Its files stay behind.
+   * Moves it, with `pod` to its own pod. Its turns start afresh there, and its files stay behind.
    */
   computer?: string | null;
   autonomy?: ("manual" | "auto" | "full") | null;
@@ -3121,6 +3137,10 @@ export interface ComputerView {
   may_command: string[];
   max_turns: number;
   start_gap_ms: number;
+  /**
+   * Null unless it is an agent's pod.
+   */
+  pod: Pod | null;
   yours: boolean;
   can_place: boolean;
 }
@@ -3143,8 +3163,46 @@ export interface EngineFacts {
   signed_in?: boolean | null;
   problem?: string;
 }
+export interface Pod {
+  agent: string;
+  state: "stopped" | "starting" | "running" | "stopping" | "failed";
+  /**
+   * Why it cannot start or, if it is stopped, why it last could not.
+   */
+  problem:
+    | (
+        | "pod_unschedulable"
+        | "pod_image"
+        | "pod_quota"
+        | "pod_refused"
+        | "pod_crashed"
+        | "pod_out_of_memory"
+        | "pod_no_link"
+        | "pod_api_away"
+        | "pod_off"
+      )
+    | null;
+  /**
+   * What Kubernetes said. Only its owner and admins see it.
+   */
+  detail: string | null;
+  retry_at: string | null;
+  /**
+   * It stops as soon as it has no work.
+   */
+  stop_asked: boolean;
+  deleting: boolean;
+  /**
+   * The names of the environment variables that its owner has set.
+   */
+  variables: string[];
+}
 export interface Computers {
   computers: ComputerView[];
+  /**
+   * How many pods the workspace may have. Null if this server runs none.
+   */
+  pod_limit: number | null;
 }
 export interface Revoke {
   /**
@@ -6139,6 +6197,23 @@ export interface UpdatePlan {
    * If the plan has a `document`: the version that you read with document_read.
    */
   base_version?: number;
+}
+export interface WhichPod {
+  /**
+   * The pod's id or name, from the list of computers.
+   */
+  computer: string;
+}
+export interface SetVariable {
+  /**
+   * The pod's id or name, from the list of computers.
+   */
+  computer: string;
+  name: string;
+  /**
+   * It is never shown again. Null removes the variable.
+   */
+  value?: string | null;
 }
 export interface ExamineFolder {
   path: string;

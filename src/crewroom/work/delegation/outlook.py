@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from crewroom.agents import approvals
+from crewroom.agents.pod_shapes import POD_PROBLEMS
 from crewroom.attention import standings
 from crewroom.chat import rooms
 from crewroom.kernel.calls import Call
@@ -17,6 +18,7 @@ _LONGEST_DETAIL = 4_000
 _PAUSES = {"budget", "tokens", "cost", "repeating"}
 # These do not pass by themselves, or not within the day.
 _OBSTACLES = {"asleep", "offline", "computer_revoked", "agent_paused", "agent_cap", "workspace_cap"}
+_OBSTACLES |= set(POD_PROBLEMS)
 _TASK_OBSTACLES = _OBSTACLES | {"no_fit_agent", "pull_request", "branch_behind"}
 _STAGES = {
     "checking": "is being checked",

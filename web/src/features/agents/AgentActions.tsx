@@ -1,6 +1,7 @@
 import { Ellipsis, Pause, Pencil, Play, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { type Agent, call, useAction } from "@/api";
+import { useComputer } from "@/features/computers";
 import { Button, ConfirmDialog, IconButton, Menu, MenuItem, MenuSeparator, toastRefusal } from "@/ui";
 import { AgentDialog } from "./AgentDialog";
 import { rememberAgent, useMayManage } from "./state";
@@ -10,6 +11,7 @@ import { t } from "./strings";
 export function AgentActions({ agent, spread }: { agent: Agent; spread?: boolean }) {
   const [asking, setAsking] = useState<"edit" | "remove" | null>(null);
   const pausing = useAction("agent_update", { onSuccess: rememberAgent, onError: toastRefusal });
+  const pod = useComputer(agent.computer)?.pod;
   if (!useMayManage(agent)) return null;
 
   const { handle, name, paused } = agent;
@@ -47,7 +49,7 @@ export function AgentActions({ agent, spread }: { agent: Agent; spread?: boolean
         <ConfirmDialog
           danger
           title={t("removeTitle", { name })}
-          description={t("removeHint")}
+          description={pod ? `${t("removeHint")} ${t("removeKeepsPod")}` : t("removeHint")}
           action={t("remove")}
           onConfirm={() => call("agent_remove", { agent: handle }).then(rememberAgent)}
           onClose={close}

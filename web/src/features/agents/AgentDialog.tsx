@@ -5,6 +5,8 @@ import {
   ComputerPicker,
   isReady,
   NoSandbox,
+  POD,
+  useHasPods,
   usePlaces,
   useVendorEngines,
 } from "@/features/computers";
@@ -30,6 +32,7 @@ interface AgentDialogProps {
 
 export function AgentDialog({ agent, onSaved, onClose }: AgentDialogProps) {
   const places = usePlaces();
+  const hasPods = useHasPods();
   const [addingProvider, setAddingProvider] = useState(false);
   const { values, set, field } = useForm({
     handle: agent?.handle ?? "",
@@ -48,7 +51,7 @@ export function AgentDialog({ agent, onSaved, onClose }: AgentDialogProps) {
     model: agent?.model ?? "",
     autonomy: agent?.autonomy ?? "auto",
   });
-  const computer = values.computer ?? places?.[0]?.id ?? BUILT_IN;
+  const computer = values.computer ?? places?.[0]?.id ?? (hasPods ? POD : BUILT_IN);
   const ready = useVendorEngines(computer)?.find(isReady);
   const choice =
     values.choice ?? (ready ? choiceOf({ engine: ready.name, command: ready.command }) : "managed");
@@ -107,6 +110,7 @@ export function AgentDialog({ agent, onSaved, onClose }: AgentDialogProps) {
         )}
         {!external && (
           <ComputerPicker
+            orPod
             value={computer}
             onChange={(picked) => set({ computer: picked })}
             hint={agent?.computer && agent.computer !== computer ? t("moveHint") : undefined}

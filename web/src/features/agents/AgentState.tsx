@@ -1,6 +1,6 @@
 import type { Agent } from "@/api";
 import { useCapReached } from "@/features/budgets/state";
-import { isReady, useComputer, useVendorEngines } from "@/features/computers";
+import { isReady, isStuck, useComputer, useVendorEngines } from "@/features/computers";
 import { splitModel, useProviders } from "@/features/providers";
 import { useMember } from "@/features/roster";
 import { useLiveTurns, usePendingApprovals } from "@/features/turns";
@@ -15,7 +15,7 @@ export function AgentState({ agent }: { agent: Agent }) {
   const working = useLiveTurns().some((turn) => turn.agent === agent.handle);
   const asking = usePendingApprovals().data?.approvals.some((approval) => approval.agent === agent.handle);
   const engine = factsOf(useVendorEngines(agent.computer), agent);
-  const revoked = useComputer(agent.computer)?.revoked;
+  const { revoked, pod } = useComputer(agent.computer) ?? {};
   const limited = useIsLimited(agent);
   const capped = useCapReached(agent.handle) && agent.engine !== "external";
   const lostProvider = useProviders()?.every(({ name }) => name !== splitModel(agent.model ?? "").provider);
@@ -33,7 +33,9 @@ export function AgentState({ agent }: { agent: Agent }) {
   if (revoked) return <Badge tone="danger">{t("revoked")}</Badge>;
   if (capped) return <Badge tone="warn">{t("capped")}</Badge>;
   if (limited) return <LimitBadge agent={agent} />;
-  if (!online) return <Badge>{t(agent.engine === "external" ? "offline" : "asleep")}</Badge>;
+  if (pod && isStuck(pod)) return <Badge tone="danger">{t("podStuck")}</Badge>;
+  if (pod?.state === "starting") return <Badge tone="accent">{t("podStarting")}</Badge>;
+  if (!online && !pod) return <Badge>{t(agent.engine === "external" ? "offline" : "asleep")}</Badge>;
   if (engine && !isReady(engine)) return <Badge tone="danger">{t("noEngine")}</Badge>;
   if (agent.engine === "managed" && lostProvider) return <Badge tone="danger">{t("noProvider")}</Badge>;
   return <Badge tone="ok">{t("ready")}</Badge>;

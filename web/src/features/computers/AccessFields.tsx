@@ -13,11 +13,14 @@ interface AccessProps {
   /** Null for the built-in computer. */
   owner: string | null;
   access: Access;
+  /** A pod takes no other agent. */
+  isPod?: boolean;
   onChange: (change: Partial<Access>) => void;
 }
 
-export function AccessFields({ owner, access, onChange }: AccessProps) {
-  return (["may_command", "may_place"] as const).map((right) => (
+export function AccessFields({ owner, access, isPod, onChange }: AccessProps) {
+  const rights: (keyof Access)[] = isPod ? ["may_command"] : ["may_command", "may_place"];
+  return rights.map((right) => (
     <Who
       key={right}
       right={right}

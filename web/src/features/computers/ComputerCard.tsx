@@ -1,19 +1,22 @@
-import { Laptop, Server } from "lucide-react";
+import { Cloud, Laptop, Server } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ComputerView, EngineFacts } from "@/api";
 import { formatList, formatWhen } from "@/i18n/format";
 import { Badge, Notice } from "@/ui";
 import { Prose } from "@/ui/Prose";
 import { ComputerActions } from "./ComputerActions";
+import { PodActions } from "./PodActions";
+import { PodBadge, PodNotices } from "./PodStanding";
 import { t } from "./pageStrings";
+import { t as ofPods } from "./podStrings";
 import { Residents } from "./Residents";
 import { computerName, EVERYONE, engineFix, engineTitle, isReady } from "./state";
 
 const REPLACEMENT_SHOWN_MS = 7 * 86_400_000;
 
 export function ComputerCard({ computer }: { computer: ComputerView }) {
-  const { owner, facts, version, online, revoked, last_seen } = computer;
-  const Icon = owner ? Laptop : Server;
+  const { owner, facts, version, online, revoked, last_seen, pod } = computer;
+  const Icon = pod ? Cloud : owner ? Laptop : Server;
   const about = [
     owner && `@${owner}`,
     facts && facts.name !== computer.name && facts.name,
@@ -30,15 +33,23 @@ export function ComputerCard({ computer }: { computer: ComputerView }) {
         <div className="min-w-0 flex-1">
           <div className="flex items-center gap-2">
             <h2 className="truncate font-semibold">{computerName(computer)}</h2>
-            <Badge tone={revoked ? "danger" : online ? "ok" : "neutral"}>
-              {t(revoked ? "revoked" : online ? "online" : facts || !owner ? "asleep" : "neverRan")}
-            </Badge>
+            {pod && (!revoked || pod.deleting) ? (
+              <PodBadge pod={pod} />
+            ) : (
+              <Badge tone={revoked ? "danger" : online ? "ok" : "neutral"}>
+                {t(revoked ? "revoked" : online ? "online" : facts || !owner ? "asleep" : "neverRan")}
+              </Badge>
+            )}
           </div>
           <p className="wrap-anywhere text-faint text-sm">{about.filter(Boolean).join(" · ")}</p>
         </div>
-        {!revoked && <ComputerActions computer={computer} />}
+        {pod ? (
+          <PodActions computer={computer} pod={pod} />
+        ) : (
+          !revoked && <ComputerActions computer={computer} />
+        )}
       </div>
-      <Warnings computer={computer} />
+      {pod ? <PodNotices computer={computer} pod={pod} /> : <Warnings computer={computer} />}
       {!revoked && <Details computer={computer} />}
       <Residents computer={computer} />
     </section>
@@ -63,7 +74,7 @@ function Warnings({ computer }: { computer: ComputerView }) {
 }
 
 function Details({ computer }: { computer: ComputerView }) {
-  const { facts, owner, max_turns, start_gap_ms } = computer;
+  const { facts, owner, max_turns, start_gap_ms, pod } = computer;
   const installed = facts?.engines.filter(({ name, installed }) => installed && name !== "managed") ?? [];
   function who(handles: string[]) {
     if (handles.includes(EVERYONE)) return t("everyone");
@@ -83,6 +94,8 @@ function Details({ computer }: { computer: ComputerView }) {
           <Detail name={t("sandbox")}>
             {facts.sandbox ? (
               t("sandboxOn")
+            ) : pod ? (
+              ofPods("sandbox")
             ) : (
               <>
                 <Badge tone="warn">{t("sandboxOff")}</Badge> <Prose>{facts.sandbox_problem ?? ""}</Prose>
@@ -92,7 +105,8 @@ function Details({ computer }: { computer: ComputerView }) {
         </>
       )}
       <Detail name={t("pace")}>{t("paceIs", { count: max_turns, gap: start_gap_ms })}</Detail>
-      <Detail name={t("placers")}>{who(computer.may_place)}</Detail>
+      {!!pod?.variables.length && <Detail name={ofPods("variables")}>{pod.variables.join(", ")}</Detail>}
+      {!pod && <Detail name={t("placers")}>{who(computer.may_place)}</Detail>}
       <Detail name={t("commanders")}>{who(computer.may_command)}</Detail>
     </dl>
   );

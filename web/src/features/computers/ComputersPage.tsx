@@ -37,7 +37,8 @@ export function ComputersPage() {
       {computers.map((computer) => (
         <ComputerCard key={computer.id} computer={computer} />
       ))}
-      {computers.length === 1 && <NoRows>{t("onlyBuiltIn")}</NoRows>}
+      {data && computers.length === 0 && <NoRows>{t(data.pod_limit ? "onlyPods" : "onlyBuiltIn")}</NoRows>}
+      {computers.length === 1 && !computers[0]?.owner && <NoRows>{t("onlyBuiltIn")}</NoRows>}
       {(adding || code) && <PairDialog linked={code} onClose={close} />}
     </Page>
   );

@@ -9,9 +9,11 @@ import {
   engineFix,
   engineTitle,
   isReady,
+  POD,
   useAgents,
   useComputer,
   useComputers,
+  useHasPods,
   useVendorEngines,
 } from "./state";
 import { t } from "./strings";
@@ -50,7 +52,7 @@ export function Engines() {
 function BuiltInOff() {
   return (
     <Notice>
-      {t("builtInOff")}{" "}
+      {t(useHasPods() ? "podsInstead" : "builtInOff")}{" "}
       <Link to="/computers" className="font-medium underline underline-offset-2">
         {t("seeComputers")}
       </Link>
@@ -85,7 +87,8 @@ function EngineRow({ engine }: { engine: EngineFacts }) {
 }
 
 export function NoSandbox({ computer }: { computer?: string | null }) {
-  const facts = useComputer(computer)?.facts;
+  const { facts, pod } = useComputer(computer) ?? {};
+  if (computer === POD || (pod && !facts?.sandbox)) return <Notice>{t("inAPod")}</Notice>;
   if (!facts || facts.sandbox) return null;
   return (
     <Notice tone="warn">
@@ -101,7 +104,7 @@ export function ComputerAsleep() {
   const concernsMe = ({ id, owner, yours }: ComputerView) =>
     agents.some((agent) => agent.computer === id && (!owner || yours || agent.owner === me.handle));
   return useComputers()
-    ?.filter((computer) => !computer.online && concernsMe(computer))
+    ?.filter((computer) => !computer.online && (computer.revoked || !computer.pod) && concernsMe(computer))
     .map(({ id, name, owner, revoked }) => (
       <Notice key={id} tone="warn">
         {owner || revoked ? (

@@ -8,12 +8,12 @@ import { Avatar, Button, Dialog, DialogActions, Notice, RefusalNotice } from "@/
 import { NoRows, Row, Rows } from "@/ui/Rows";
 import { ComputerPicker } from "./ComputerPicker";
 import { t } from "./pageStrings";
-import { engineTitle, isReady, useAgents, usePlaces } from "./state";
+import { engineTitle, isReady, POD, useAgents, useHasPods, usePlaces } from "./state";
 
 /** A computer's agents. Work in a room that I may not read does not show. */
 export function Residents({ computer }: { computer: ComputerView }) {
   const agents = useAgents().filter((agent) => agent.computer === computer.id);
-  if (agents.length === 0) return computer.can_place && <NoRows>{t("noAgents")}</NoRows>;
+  if (agents.length === 0) return computer.can_place && !computer.pod && <NoRows>{t("noAgents")}</NoRows>;
   return (
     <Rows>
       {agents.map((agent) => (
@@ -28,7 +28,8 @@ function Resident({ agent, computer }: { agent: Agent; computer: ComputerView })
   const openPanel = useOpenPanel();
   const [moving, setMoving] = useState(false);
   const places = usePlaces()?.filter(({ id }) => id !== computer.id) ?? [];
-  const mayMove = (isAdmin(me) || agent.owner === me.handle) && places.length > 0;
+  const orPod = useHasPods() && (!computer.pod || computer.revoked);
+  const mayMove = (isAdmin(me) || agent.owner === me.handle) && (places.length > 0 || orPod);
   const engine = engineTitle({ name: agent.engine, command: agent.command });
   return (
     <>
@@ -46,7 +47,7 @@ function Resident({ agent, computer }: { agent: Agent; computer: ComputerView })
           </Button>
         )}
       </Row>
-      {moving && <MoveDialog agent={agent} places={places} onClose={() => setMoving(false)} />}
+      {moving && <MoveDialog agent={agent} places={places} orPod={orPod} onClose={() => setMoving(false)} />}
     </>
   );
 }
@@ -54,11 +55,12 @@ function Resident({ agent, computer }: { agent: Agent; computer: ComputerView })
 interface MoveProps {
   agent: Agent;
   places: ComputerView[];
+  orPod: boolean;
   onClose: () => void;
 }
 
-function MoveDialog({ agent, places, onClose }: MoveProps) {
-  const [chosen, setChosen] = useState(places[0]?.id ?? "");
+function MoveDialog({ agent, places, orPod, onClose }: MoveProps) {
+  const [chosen, setChosen] = useState(places[0]?.id ?? POD);
   const moving = useAction("agent_update", { onSuccess: rememberAgent });
   const move = () => moving.mutate({ agent: agent.handle, computer: chosen }, { onSuccess: onClose });
   const engine = places
@@ -71,6 +73,7 @@ function MoveDialog({ agent, places, onClose }: MoveProps) {
           label={t("moveTo")}
           value={chosen}
           onChange={setChosen}
+          orPod={orPod}
           without={agent.computer ?? ""}
         />
         {engine && !isReady(engine) && (

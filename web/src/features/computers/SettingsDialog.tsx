@@ -34,7 +34,7 @@ export function SettingsDialog({ computer, onClose }: { computer: ComputerView; 
             <Input required maxLength={80} {...VERBATIM} {...field("name")} />
           </Field>
         )}
-        <AccessFields owner={owner} access={values} onChange={set} />
+        <AccessFields owner={owner} access={values} isPod={!!computer.pod} onChange={set} />
         <div className="grid grid-cols-2 gap-3">
           <Field label={t("maxTurns")} hint={t("maxTurnsHint")}>
             <Input type="number" min={1} max={1000} {...field("max_turns")} />

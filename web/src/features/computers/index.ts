@@ -9,8 +9,11 @@ export {
   engineProblem,
   engineTitle,
   isReady,
+  isStuck,
+  POD,
   useComputer,
   useComputers,
+  useHasPods,
   usePlaces,
   useVendorEngines,
 } from "./state";

@@ -4,6 +4,7 @@ import {
   type EngineFacts,
   onEvent,
   onReconnect,
+  type Pod,
   refresh,
   useVerb,
 } from "@/api";
@@ -11,6 +12,8 @@ import { memberNamed } from "@/features/roster";
 import { t } from "./strings";
 
 export const BUILT_IN = "built-in";
+/** In place of a computer's id: the agent's own pod. */
+export const POD = "pod";
 export const EVERYONE = "all";
 
 const ACP_TITLES = new Map([
@@ -36,8 +39,16 @@ export const useAgents = () => useVerb("agent_list", {}).data?.agents ?? [];
 /** The built-in one first. */
 export const useComputers = () => useVerb("computer_list", {}).data?.computers;
 
-/** Those on which I may put an agent. */
-export const usePlaces = () => useComputers()?.filter(({ can_place }) => can_place);
+/** Those on which I may put any agent. */
+export const usePlaces = () => useComputers()?.filter(({ can_place, pod }) => can_place && !pod);
+
+export const useHasPods = () => Boolean(useVerb("computer_list", {}).data?.pod_limit);
+
+export const useIsVacant = ({ id }: ComputerView) =>
+  useVerb("agent_list", {}).data?.agents.every(({ computer }) => computer !== id) ?? false;
+
+export const isStuck = ({ state, problem }: Pod) =>
+  problem !== null && state !== "stopped" && state !== "running";
 
 export const useComputer = (id?: string | null) =>
   useComputers()?.find((each) => each.id === (id ?? BUILT_IN));

@@ -11,6 +11,11 @@ export const t = strings("computers", {
     builtIn: "Built-in",
     builtInOff: "The operator has turned the built-in computer off, so agents need a paired one.",
     computer: "Computer",
+    ownPod: "A pod of its own",
+    podsInstead:
+      "Each agent runs in a pod of its own. For Claude Code or Codex, add an agent and give its pod a key.",
+    inAPod:
+      "Its pod starts when it is asked, and keeps its files. There is no sandbox inside, so Auto asks before each command and Full keeps to the pod. Set an engine’s key on the Computers page.",
     asleepOption: "{{name}} (asleep)",
     revokedOption: "{{name}} (revoked)",
     asleepNamed: "{{name}} is asleep, and its agents answer when it is back.",
@@ -59,6 +64,11 @@ export const t = strings("computers", {
     engine_acp: "ACP",
     builtIn: "内置电脑",
     computer: "电脑",
+    ownPod: "它自己的 Pod",
+    podsInstead:
+      "每个智能体都在自己的 Pod 里运行。要使用 Claude Code 或 Codex，请添加智能体并为它的 Pod 设置密钥。",
+    inAPod:
+      "它的 Pod 会在收到请求时启动，并保留文件。Pod 内没有沙箱，所以“自动”会在每条命令前询问，“完全”也只限于 Pod 之内。引擎密钥在“电脑”页面设置。",
     asleepOption: "{{name}}（休眠中）",
     builtInOff: "运维人员已关闭内置电脑，智能体需要一台已配对的电脑。",
     revokedOption: "{{name}}（已吊销）",
@@ -108,5 +118,9 @@ refusalsInChinese({
   may_not_command: "你不能指挥这台电脑上的智能体。请让它的主人允许。",
   not_your_computer: "只有这台电脑的主人才能这样做。",
   built_in_off: "运维人员已关闭内置电脑。请配对一台电脑并选择它。",
+  pods_off: "这台服务器没有启用 Pod。请联系运维人员，或另选一台电脑。",
+  pod_limit: "这个工作区的 Pod 已达上限。请在“电脑”页面删除一个，或请运维人员调高上限。",
+  pod_taken: "这个 Pod 只属于另一个智能体，请另选一台电脑。",
+  pod_starting: "Pod 还在启动，请稍后重试。",
   revoked: "这台电脑已被吊销。请另选一台，或重新配对。",
 });

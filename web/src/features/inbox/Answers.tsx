@@ -37,6 +37,7 @@ function placeOf(item: InboxItem): LinkOptions | undefined {
   if (member && ["imap_failing", "mail_skipped"].includes(kind))
     return { to: "/mail", search: { settings: member } };
   if (kind === "cap") return { to: "/settings", search: { tab: "budgets" } };
+  if (kind === "pod_stuck") return { to: "/computers" };
   if (kind === "asleep" && (!room || values.owner === myHandle())) return { to: "/computers" };
   if (member && (!room || kind === "computer_revoked")) return { to: "/agents", search: { member } };
   if (!room) return undefined;

@@ -3,14 +3,14 @@ import type { InboxItem, Message, Request, Task } from "@/api";
 import { isTask } from "@/lib/lane";
 
 const OBSTACLES = ["asleep", "computer_revoked", "agent_cap", "workspace_cap", "agent_paused"];
+const isObstacle = (code: string | null) =>
+  OBSTACLES.includes(code ?? "") || (code?.startsWith("pod_") && code !== "pod_starting");
 
 export function requestMatters(items: InboxItem[], { id, paused, triage, receipts }: Request): boolean {
   if (paused || triage?.state === "failed") return true;
-  if (receipts.some(({ state, code }) => state === "failed" || OBSTACLES.includes(code ?? ""))) return true;
+  if (receipts.some(({ state, code }) => state === "failed" || isObstacle(code))) return true;
   const stopped = receipts.some(({ state }) => state === "cancelled");
-  return items.some(
-    ({ values, code }) => values.request === id || (stopped && OBSTACLES.includes(code ?? "")),
-  );
+  return items.some(({ values, code }) => values.request === id || (stopped && isObstacle(code)));
 }
 
 export const taskMatters = (items: InboxItem[], { id, plan, state, stage, halted }: Task): boolean =>

@@ -72,6 +72,8 @@ export function titleOf(item: InboxItem): string {
       return t("agentPaused", { name });
     case "computer_revoked":
       return t("revoked", { name });
+    case "pod_stuck":
+      return t("podStuck", { name });
     case "asleep":
       return values.computer === BUILT_IN ? t("builtInAsleep") : t("asleep", { name: values.name ?? "" });
     default:

@@ -2,7 +2,14 @@ import { useMutation } from "@tanstack/react-query";
 import { ArrowRight } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { call, refresh, type Suggestion, useVerb } from "@/api";
-import { Engines, engineTitle, isReady, useVendorEngines } from "@/features/computers";
+import {
+  Engines,
+  engineTitle,
+  isReady,
+  useComputer,
+  useHasPods,
+  useVendorEngines,
+} from "@/features/computers";
 import { ModelPicker, ProviderDialog, ProviderForm, splitModel, useProviders } from "@/features/providers";
 import { language } from "@/i18n";
 import { submitting } from "@/lib/form";
@@ -12,7 +19,9 @@ import { t } from "./strings";
 
 /** Finds something for agents to run on, and offers a crew on it. */
 export function Crew({ onDone }: { onDone: () => void }) {
-  const engines = useVendorEngines();
+  const builtIn = useComputer();
+  const onlyPods = useHasPods() && !builtIn;
+  const engines = useVendorEngines() ?? (onlyPods ? [] : undefined);
   const providers = useProviders();
   const [prefersProvider, setPrefersProvider] = useState(false);
   const [model, setModel] = useState("");

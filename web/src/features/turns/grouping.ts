@@ -5,7 +5,7 @@ export type Group = [Receipt, ...Receipt[]];
 
 const MOST_BY_NAME = 3;
 const ORDER = ["answered", "passed", "cancelled", "working", "queued", "paused", "waiting", "failed"];
-const SAID_BY_THE_LABEL = ["approval", "floor", "queue", "stopped", "skipped"];
+const SAID_BY_THE_LABEL = ["approval", "floor", "queue", "stopped", "skipped", "pod_starting"];
 
 export const needsSentence = ({ code, reason }: Receipt) =>
   !!reason && !SAID_BY_THE_LABEL.includes(code ?? "");

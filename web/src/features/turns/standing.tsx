@@ -17,6 +17,16 @@ interface Facts {
 const IN_CHINESE: Record<string, string | ((facts: Facts) => string)> = {
   asleep: "它的电脑正在休眠，电脑恢复后就会回答。",
   computer_revoked: "它的电脑已被吊销，把它移到其他电脑后就会回答。",
+  pod_starting: "它的 Pod 正在启动。",
+  pod_unschedulable: "集群里没有位置运行它的 Pod，有空间后就会启动。",
+  pod_image: "无法拉取它的 Pod 镜像。请运维人员检查。",
+  pod_quota: "集群配额不足，有余量后它的 Pod 就会启动。",
+  pod_refused: "Kubernetes 拒绝了它的 Pod。请运维人员检查。",
+  pod_crashed: "它的 Pod 意外停止，稍后会重新启动。",
+  pod_out_of_memory: "它的 Pod 内存耗尽，稍后会重新启动。",
+  pod_no_link: "它的 Pod 未能及时连接。请运维人员检查。",
+  pod_api_away: "Kubernetes 没有响应，恢复后它的 Pod 就会启动。",
+  pod_off: "运维人员已关闭 Pod 功能，把它移到其他电脑后就会回答。",
   offline: "它目前离线，连接后就会看到。",
   agent_paused: "它已暂停，恢复后就会回答。",
   approval: "它在等待有人批准一次工具调用。",
@@ -88,7 +98,7 @@ export function triageInWords({ code, reason }: Triage): string {
 
 function labelOf({ state, code }: Receipt) {
   if (code === "approval") return "asking";
-  return code === "floor" || code === "queue" || code === "skipped" ? code : state;
+  return code === "pod_starting" || code === "floor" || code === "queue" || code === "skipped" ? code : state;
 }
 
 export function receiptInWords(receipt: Receipt, hasTheFloor = false): string {

@@ -1,0 +1,1 @@
+"""Runs each agent that asks for it in a Kubernetes pod of its own."""

@@ -1,0 +1,73 @@
+import { strings } from "@/i18n";
+import { refusalsInChinese } from "@/i18n/refusals";
+
+export const t = strings("pods", {
+  en: {
+    stopped: "Stopped",
+    starting: "Starting",
+    running: "Running",
+    stopping: "Stopping",
+    stuck: "Cannot start",
+    deleting: "Deleting",
+    stoppedHint: "It starts by itself when its agent is asked. Its files are kept.",
+    stopsSoon: "It stops as soon as it has no work.",
+    vacant:
+      "Its agent has left. Its files and logins stay, for the agent’s return, until you delete the pod.",
+    revokedHint: "It will not start again. Its volume stays until you delete the pod.",
+    lastFailed: "Its last start failed.",
+    nextTry: "Next try: {{when}}.",
+    tryNow: "Try now",
+    start: "Start",
+    stop: "Stop",
+    variables: "Engine keys",
+    variablesOf: "Engine keys of {{name}}",
+    variablesHint:
+      "Environment variables for this pod’s engine. They are stored encrypted and never shown again, but the agent’s commands can read them. A running pod stops when it has no work, and has them from its next start.",
+    noVariables: "None yet. The managed engine needs none.",
+    name: "Variable",
+    value: "Value",
+    set: "Save",
+    remove: "Remove {{name}}",
+    delete: "Delete with its files",
+    deleteTitle: "Delete {{name}}?",
+    deleteHint: "Its volume goes too, with all its files and engine logins. This cannot be undone.",
+    sandbox: "The pod itself",
+  },
+  zh: {
+    stopped: "已停止",
+    starting: "正在启动",
+    running: "运行中",
+    stopping: "正在停止",
+    stuck: "无法启动",
+    deleting: "正在删除",
+    stoppedHint: "它的智能体收到请求时会自动启动，文件会保留。",
+    stopsSoon: "没有工作时就会停止。",
+    vacant: "它的智能体已离开。文件和登录信息会保留到你删除这个 Pod 为止，智能体回来后可以继续使用。",
+    revokedHint: "它不会再启动。存储卷会保留到你删除这个 Pod 为止。",
+    lastFailed: "上次启动失败。",
+    nextTry: "下次重试：{{when}}。",
+    tryNow: "立即重试",
+    start: "启动",
+    stop: "停止",
+    variables: "引擎密钥",
+    variablesOf: "{{name}} 的引擎密钥",
+    variablesHint:
+      "供这个 Pod 的引擎使用的环境变量。它们加密保存，不会再显示，但智能体的命令可以读取。运行中的 Pod 会在没有工作时停止，下次启动时生效。",
+    noVariables: "还没有。托管引擎不需要密钥。",
+    name: "变量",
+    value: "值",
+    set: "保存",
+    remove: "移除 {{name}}",
+    delete: "连同文件一起删除",
+    deleteTitle: "删除 {{name}}？",
+    deleteHint: "它的存储卷也会删除，包括所有文件和引擎登录信息。此操作无法撤销。",
+    sandbox: "Pod 本身",
+  },
+});
+
+refusalsInChinese({
+  not_a_pod: "这台电脑不是 Pod。",
+  pod_in_use: "还有智能体在这个 Pod 里运行。请先移走或移除它。",
+  reserved_variable: "Pod 需要这个变量保持原样，请换一个名称。",
+  too_many_variables: "这个 Pod 的变量已达上限，请先移除一个。",
+});
