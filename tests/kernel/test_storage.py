@@ -10,6 +10,7 @@ SHARED_BY_ALL_WORKSPACES = {
     "migrations",
     "installation",
     "presence",
+    "nodes",
     "computer_facts",
     "pairings",
     "sign_in_tickets",

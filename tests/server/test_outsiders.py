@@ -19,6 +19,9 @@ HARMLESS = {
     "emoji": "👍",
     "seq": 1,
     "bot": "absent",
+    "applicant": "absent",
+    "duty": "absent",
+    "mode": "invitation",
     "platform": "telegram",
     "credentials": {"token": "none"},
     "level": "all",
@@ -227,6 +230,17 @@ async def test_without_a_token_every_verb_but_the_ways_in_is_refused(crew):
     for verb, headers in itertools.product(VERBS.values(), [{}, {"authorization": "Bearer nonsense"}]):
         response = await crew.http.post(verb.path, json={}, headers=headers)
         assert response.status_code == 401 or verb.name.startswith(
-            ("session_", "operator_", "pairing_start", "pairing_wait")
+            (
+                "session_",
+                "operator_",
+                "pairing_start",
+                "pairing_wait",
+                "waitlist_offer",
+                "waitlist_join",
+                "waitlist_status",
+            )
         ), verb.name
-        assert response.status_code in (401, 422) or response.json() == {"providers": []}, verb.name
+        assert response.status_code in (401, 422) or response.json() in (
+            {"providers": []},
+            {"workspace": None},
+        ), verb.name

@@ -116,6 +116,13 @@ def _parser() -> Parser:
 
     _add_home(add_command(doors, "copy-files", "copy_files:copy_files", "Copy a home's files to S3."))
 
+    overview = add_command(
+        doors, "overview", "overview:print_overview", "Show every node and workspace, in numbers."
+    )
+    _add_home_or_url(overview)
+    overview.add_argument("--link", action="store_true", help="print a link to the same as a page")
+    overview.add_argument("--json", action="store_true", help="print every figure as JSON")
+
     add_task(commands)
     add_context(commands)
     _add_configuration(commands)

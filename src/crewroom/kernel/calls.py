@@ -64,6 +64,8 @@ class Caller:
     connection: ConnectionScope | None = None
     via: str | None = None
     """The chat platform from which a person writes through a bot."""
+    address: str = field(default="", compare=False)
+    by_cookie: bool = field(default=False, compare=False)
 
     @property
     def readers(self) -> list[str]:
@@ -167,6 +169,8 @@ class Guest:
     node: Node
     address: str
     credential: str = field(default="", repr=False)
+    verb: str = ""
+    on_operators_network: bool = False
 
 
 Reaction = Callable[[Change, Data], Awaitable[None]]

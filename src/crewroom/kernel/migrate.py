@@ -102,6 +102,7 @@ async def _runtime_role(db: "asyncpg.Connection[asyncpg.Record]") -> str:
         GRANT USAGE ON SCHEMA {schema} TO {role};
         GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA {schema} TO {role};
         REVOKE ALL ON migrations, installation FROM {role};
+        REVOKE UPDATE, DELETE ON audit_log FROM {role};
         REVOKE EXECUTE ON ALL FUNCTIONS IN SCHEMA {schema} FROM PUBLIC;
         GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA {schema} TO {role};
         """

@@ -1,12 +1,20 @@
 """A node's settings. Each is also a `CREWROOM_*` variable."""
 
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AnyUrl, Field, HttpUrl, UrlConstraints
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AnyUrl, BeforeValidator, Field, HttpUrl, IPvAnyNetwork, UrlConstraints
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from crewroom.kernel.sign_in_settings import SignInProvider
+
+
+def _split(value: object) -> object:
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+Networks = Annotated[tuple[IPvAnyNetwork, ...], NoDecode, BeforeValidator(_split)]
 
 
 class Settings(BaseSettings):
@@ -18,6 +26,10 @@ class Settings(BaseSettings):
     host: str = "127.0.0.1"
     port: int = Field(default=7420, ge=1, le=65535)
     public_url: HttpUrl | None = None
+    trusted_proxies: Networks = ()
+    """Whose `X-Forwarded-For` is believed."""
+    operator_networks: Networks = (ip_network("127.0.0.0/8"), ip_network("::1"))
+    """From where the operator's credential works."""
     rate_limits: Literal["on", "off"] = "on"
     upload_limit_mb: int = Field(default=100, ge=1)
     valkey_url: str = Field(default="", repr=False, pattern=r"^$|^(valkey|redis)s?://")

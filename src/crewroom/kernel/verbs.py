@@ -3,8 +3,8 @@
 import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Literal, TypeVar, get_type_hints
+from functools import cached_property, wraps
+from typing import Any, Literal, TypeVar, cast, get_type_hints
 
 from crewroom.kernel.calls import Call, Caller, Guest, Visit
 from crewroom.kernel.ids import is_subagent
@@ -69,6 +69,23 @@ class Verb:
 
 VERBS: dict[str, Verb] = {}
 
+Witness = Callable[[Verb, Handler, Call | Visit, Input], Awaitable[Output]]
+_WITNESSES: list[Witness] = []
+
+
+def witness(runs: Witness) -> Witness:
+    """Register the one function that runs each changing verb that agents' turns lack, whoever calls it."""
+    _WITNESSES[:] = [runs]
+    return runs
+
+
+def _witnessed(name: str, run: Handler) -> Handler:
+    @wraps(run)
+    def witnessed(context: Call | Visit, args: Input) -> Awaitable[Output]:
+        return _WITNESSES[0](VERBS[name], run, context, args) if _WITNESSES else run(context, args)
+
+    return witnessed
+
 
 def verb(
     name: str, *, risk: Risk, audience: Audience = "people", listed_in: Situation = "anywhere"
@@ -80,6 +97,8 @@ def verb(
         description = " ".join((inspect.getdoc(run) or "").split())
         if name in VERBS or not description:
             raise TypeError(f"The verb {name} needs a name of its own and a docstring.")
+        if risk != "safe" and audience != "everyone" and takes is not Guest:
+            run = cast(AnyHandler, _witnessed(name, run))
         VERBS[name] = Verb(name, description, risk, audience, listed_in, takes, arguments, output, run)
         return run
 

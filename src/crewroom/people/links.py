@@ -14,6 +14,7 @@ from crewroom.kernel.secrets import new_token, token_hash
 
 LinkKind = Literal["sign_in", "invitation"]
 SIGN_IN_LIFE = timedelta(hours=24)
+LIVE = "SELECT hash FROM links WHERE uses_left > 0 AND expires_at > now()"
 
 _PAGES = {"sign_in": "welcome", "invitation": "join"}
 
@@ -37,13 +38,28 @@ async def create(
     change: Change, kind: LinkKind, member: str, *, life: timedelta, uses: int = 1, role: Role = "member"
 ) -> tuple[str, str]:
     """The link's id, and its address."""
-    link_id, code = new_id("link"), new_token("link")
+    code = new_token("link")
+    link_id = await store(change, kind, token_hash(code), member, life=life, uses=uses, role=role)
+    return link_id, f"{change.node.settings.url}/{_PAGES[kind]}#{code}"
+
+
+async def store(
+    change: Change,
+    kind: LinkKind,
+    hashed: bytes,
+    member: str,
+    *,
+    life: timedelta,
+    uses: int = 1,
+    role: Role = "member",
+) -> str:
+    link_id = new_id("link")
     await change.db.execute(
         "INSERT INTO links (id, kind, hash, member, role, uses_left, expires_at)"
         " VALUES ($1, $2, $3, $4, $5, $6, now() + $7)",
-        *(link_id, kind, token_hash(code), member, role, uses, life),
+        *(link_id, kind, hashed, member, role, uses, life),
     )
-    return link_id, f"{change.node.settings.url}/{_PAGES[kind]}#{code}"
+    return link_id
 
 
 @asynccontextmanager

@@ -1,19 +1,22 @@
 """The operator's door, open to whoever can read the secret key. `crewroom admin` uses it."""
 
 import hmac
+import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from crewroom.kernel.calls import Change, Guest, Node
 from crewroom.kernel.ids import new_id
-from crewroom.kernel.refusals import Conflict, NotFound, Unauthenticated
+from crewroom.kernel.refusals import Conflict, Forbidden, NotFound, Unauthenticated
 from crewroom.kernel.shapes import Input, Output
 from crewroom.kernel.verbs import verb
-from crewroom.people import links, members, tokens, workspaces
+from crewroom.people import doors, links, members, tokens, workspaces
 from crewroom.people.handles import NewHandle
 from crewroom.people.shapes import Member
 from crewroom.people.tokens import NewToken
 from crewroom.people.workspaces import Slug
+
+_log = logging.getLogger(__name__)
 
 
 class WhichPerson(Input):
@@ -35,26 +38,42 @@ class SignInLink(Output):
 @verb("operator_token", risk="always_confirm")
 async def operator_token(guest: Guest, args: WhichPerson) -> NewToken:
     """With the operator's credential: a person's token. Creates the workspace and the person if absent."""
-    _admit(guest)
-    async with _as_person(guest.node, args.workspace, args.member) as (change, person):
+    admit(guest)
+    async with _as_person(guest, args.workspace, args.member) as (change, person):
         return await tokens.issue(change, person.handle, "api", "Made by the operator", may_reset=True)
 
 
 @verb("operator_link", risk="always_confirm")
 async def operator_link(guest: Guest, args: MakeLink) -> SignInLink:
     """With the operator's credential: a one-time sign-in link, or a set-up link on an empty server."""
-    _admit(guest)
+    admit(guest)
     slug = args.workspace or next(iter(await workspaces.ids_by_slug(guest.node)), None)
     if slug is None:
         return SignInLink(url=links.setup_url(guest.node))
     handle = args.member or await _first_owner(guest.node, slug)
-    async with _as_person(guest.node, slug, handle) as (change, person):
+    async with _as_person(guest, slug, handle) as (change, person):
         _, url = await links.create(change, "sign_in", person.handle, life=links.SIGN_IN_LIFE)
         return SignInLink(url=url)
 
 
-def _admit(guest: Guest) -> None:
+def require_network(guest: Guest) -> None:
+    if not guest.on_operators_network:
+        _log.warning(
+            "Refused %s from %s, which is outside the operator's networks.", guest.verb, guest.address
+        )
+        raise Forbidden(
+            "operator_network",
+            "The operator's doors are closed to this address. Call the node from its own machine "
+            "with no proxy, or list your address in CREWROOM_OPERATOR_NETWORKS "
+            "and any proxy in CREWROOM_TRUSTED_PROXIES.",
+        )
+
+
+def admit(guest: Guest) -> None:
+    """The address comes first, so that nobody outside can try a credential."""
+    require_network(guest)
     if not hmac.compare_digest(guest.credential.encode(), guest.node.keys.operator_credential.encode()):
+        _log.warning("Refused %s from %s, which has the wrong credential.", guest.verb, guest.address)
         raise Unauthenticated(
             "operator_only", "Only `crewroom admin`, with this server's secret key, can do this."
         )
@@ -69,7 +88,8 @@ async def _first_owner(node: Node, slug: str) -> str:
 
 
 @asynccontextmanager
-async def _as_person(node: Node, slug: str, handle: str) -> AsyncIterator[tuple[Change, Member]]:
+async def _as_person(guest: Guest, slug: str, handle: str) -> AsyncIterator[tuple[Change, Member]]:
+    node = guest.node
     async with node.change(new_id("workspace")) as change:
         await workspaces.lock_founding(change)
         await workspaces.create(change, slug, slug)
@@ -81,4 +101,5 @@ async def _as_person(node: Node, slug: str, handle: str) -> AsyncIterator[tuple[
             person = await members.add(change, handle, "person", role="owner" if first else "member")
         if person.kind != "person" or not person.active:
             raise Conflict("not_a_person", f"@{person.handle} is an agent or was removed. Name someone else.")
+        await doors.note(change, guest, person.handle)
         yield change, person

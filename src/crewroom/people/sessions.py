@@ -10,7 +10,7 @@ from crewroom.kernel.rate_limits import PASSWORD_TRIES, PASSWORD_TRIES_FROM_ANYW
 from crewroom.kernel.refusals import BadInput, Unauthenticated
 from crewroom.kernel.shapes import Done, Id, Input, Name, Nothing, Output
 from crewroom.kernel.verbs import verb
-from crewroom.people import links, members, passwords, tokens, workspaces
+from crewroom.people import doors, links, members, passwords, tokens, workspaces
 from crewroom.people.handles import Handle, NewHandle, folded
 from crewroom.people.passwords import NewPassword, Password
 from crewroom.people.shapes import TOKENS_REVOKED, WORKSPACE_SET_UP, Member, SessionChange, Workspace
@@ -110,7 +110,7 @@ async def set_up(guest: Guest, args: SetUp) -> SessionChange:
             change, args.handle, "person", name=args.name, role="owner", password_hash=password_hash
         )
         await change.emit(WORKSPACE_SET_UP, owner)
-        return await open_for(change, owner.handle, args)
+        return await open_for(change, guest, owner.handle, args)
 
 
 @verb("session_redeem", risk="normal")
@@ -118,7 +118,7 @@ async def redeem(guest: Guest, args: Redeem) -> SessionChange:
     """Use a one-time sign-in link."""
     async with links.opened(guest.node, args.code) as (change, link):
         await links.spend(change, link, "sign_in")
-        return await open_for(change, link.member, args, may_reset=True)
+        return await open_for(change, guest, link.member, args, may_reset=True)
 
 
 @verb("session_join", risk="normal")
@@ -131,7 +131,7 @@ async def join(guest: Guest, args: Join) -> SessionChange:
         person = await members.add(
             change, args.handle, "person", name=args.name, role=link.role, password_hash=password_hash
         )
-        return await open_for(change, person.handle, args)
+        return await open_for(change, guest, person.handle, args)
 
 
 @verb("session_create", risk="normal")
@@ -149,11 +149,15 @@ async def sign_in(guest: Guest, args: SignIn) -> SessionChange:
     async with guest.node.change(workspace) as change:
         password_hash = await _password_hash(change, args.handle)
     if not await passwords.matches(password_hash, args.password):
+        if workspace:
+            async with guest.node.change(workspace) as change:
+                meant = await members.find(change, args.handle)
+                await doors.note(change, guest, meant.handle if meant else None, "wrong_sign_in")
         raise Unauthenticated(
             "wrong_sign_in", "That handle and password do not match. Try again, or ask for a sign-in link."
         )
     async with guest.node.change(workspace) as change:
-        return await open_for(change, (await members.named(change, args.handle)).handle, args)
+        return await open_for(change, guest, (await members.named(change, args.handle)).handle, args)
 
 
 @verb("session_end", risk="normal")
@@ -171,6 +175,9 @@ async def _password_hash(change: Change, handle: str) -> str | None:
     return found
 
 
-async def open_for(change: Change, handle: str, args: Opening, *, may_reset: bool = False) -> SessionChange:
+async def open_for(
+    change: Change, guest: Guest, handle: str, args: Opening, *, may_reset: bool = False
+) -> SessionChange:
+    await doors.note(change, guest, handle)
     issued = await tokens.issue(change, handle, "session", args.device, may_reset=may_reset)
     return SessionChange(cookie=issued.token)

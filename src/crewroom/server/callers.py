@@ -1,8 +1,11 @@
 """Who is calling: a bearer token, or the session cookie."""
 
+from dataclasses import replace
+
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
+from crewroom.admin.sightings import Sightings
 from crewroom.agents import approvals, conversations
 from crewroom.kernel import dispatch
 from crewroom.kernel.calls import Node, Visit
@@ -17,6 +20,10 @@ from crewroom.server import tool_sets
 def node_of(connection: HTTPConnection) -> Node:
     node: Node = connection.app.state.node
     return node
+
+
+def address_of(connection: HTTPConnection) -> str:
+    return connection.client.host if connection.client else ""
 
 
 def bearer(connection: HTTPConnection) -> str:
@@ -68,7 +75,8 @@ async def visit_of(connection: HTTPConnection, *, at_mcp: bool = False) -> Visit
             "A connection's token is good only at /mcp. For the API, create a token in Settings.",
         )
     await node.part(connections.Uses).note(caller)
-    return Visit(node, caller)
+    node.part(Sightings).note(caller)
+    return Visit(node, replace(caller, address=address_of(connection), by_cookie=not bearer(connection)))
 
 
 async def call_verb(visit: Visit, verb: Verb, body: bytes, idempotency_key: str | None = None) -> Answer:

@@ -17,6 +17,7 @@ _MODULES = {
         "roster",
         "workspaces",
         "operator",
+        "sign_up",
         "oauth.consent",
         "identities.signing_in",
         "identities.linking",
@@ -49,6 +50,7 @@ _MODULES = {
         "attaching",
         "verbs",
         "revoking",
+        "parting",
         "guarding",
         "budget_verbs",
         "small_model",
@@ -132,6 +134,7 @@ _MODULES = {
     "bridges": ["verbs", "running"],
     "pods": ["verbs", "following"],
     "notifications": ["verbs"],
+    "admin": ["auditing", "audit_verbs", "installation", "queues", "sightings", "waitlist"],
 }
 
 for _package, _modules in _MODULES.items():

@@ -24,7 +24,7 @@ from crewroom.kernel.verbs import Verb
 from crewroom.knowledge.skills import skills
 from crewroom.models import gateway
 from crewroom.people.shapes import SessionChange
-from crewroom.server import callers, downloads, openapi
+from crewroom.server import callers, downloads, openapi, proxies
 from crewroom.server.registry import VERBS
 from crewroom.server.responses import answer_response, cut_off, declared_size, read_body
 from crewroom.wire import skill_archives
@@ -55,9 +55,9 @@ async def call(request: Request) -> Response:
 
 
 async def _call_as_guest(request: Request, verb: Verb) -> Response:
-    guest = Guest(
-        callers.node_of(request), request.client.host if request.client else "", callers.bearer(request)
-    )
+    node = callers.node_of(request)
+    allowed = proxies.is_operators(request.scope, node.settings)
+    guest = Guest(node, callers.address_of(request), callers.bearer(request), verb.name, allowed)
     guest.node.rate_limits.spend(GUEST_CALLS, guest.address)
     output = await verb.run(guest, dispatch.parse(verb, await read_body(request)))
     response = answer_response(Answer(200, output.model_dump_json().encode()))

@@ -8,6 +8,7 @@ from functools import partial
 
 import uvicorn
 
+from crewroom.admin import nodes
 from crewroom.agents.computer_questions import Questions
 from crewroom.agents.watching import Watches
 from crewroom.attention.triaging import Triaging
@@ -25,6 +26,7 @@ from crewroom.server.app import create_app
 from crewroom.server.duty_runner import DutyRunner
 from crewroom.server.feeds import Feeds
 from crewroom.server.mcp_door import McpDoor
+from crewroom.server.proxies import Proxies
 from crewroom.server.workers import Dispatcher
 from crewroom.wire.link import FRAME_LIMIT
 
@@ -44,7 +46,8 @@ async def serving(
     node = Node(settings, await open_pool(settings.database_url, role))
     mcp = McpDoor()
     config = uvicorn.Config(
-        create_app(node, mcp),
+        Proxies(create_app(node, mcp), settings),
+        proxy_headers=False,
         lifespan="off",
         log_config=None,
         access_log=False,
@@ -96,6 +99,7 @@ async def _working(node: Node, mcp: McpDoor) -> AsyncIterator[None]:
         node.part(DutyRunner).run(),
         mcp.run(),
         workers.every(10, "Renewing presence", node.part(Connections).renew),
+        workers.every(nodes.BEAT_SECONDS, "Saying that this node runs", node.part(nodes.Heartbeat).beat),
         workers.every(3_600, "Forgetting old idempotency keys", partial(workers.forget_old_keys, node)),
         workers.every(3_600, "Forgetting expired sign-ins of apps", partial(grants.forget_expired, node)),
     ]

@@ -2,6 +2,7 @@
 
 export interface Api {
   events: {
+    "admin.changed": Done;
     "agent.updated": Agent;
     "approval.updated": Approval;
     "bots.changed": Done;
@@ -59,6 +60,22 @@ export interface Api {
     "workspace.updated": Workspace;
   };
   verbs: {
+    admin_members: {
+      input: Nothing;
+      output: MemberStandings;
+    };
+    admin_overview: {
+      input: Nothing;
+      output: AdminOverview;
+    };
+    admin_queues: {
+      input: Nothing;
+      output: Queues;
+    };
+    admin_retry: {
+      input: RetryDuty;
+      output: Done;
+    };
     agent_create: {
       input: CreateAgent;
       output: Agent;
@@ -98,6 +115,14 @@ export interface Api {
     approval_list: {
       input: ListApprovals;
       output: Approvals;
+    };
+    audit_export: {
+      input: AuditFilter;
+      output: AuditExport;
+    };
+    audit_list: {
+      input: ListAudit;
+      output: AuditPage;
     };
     bot_code: {
       input: AskForCode;
@@ -759,6 +784,14 @@ export interface Api {
       input: MakeLink;
       output: SignInLink;
     };
+    operator_overview: {
+      input: ViewInstallation;
+      output: Installation;
+    };
+    operator_pass: {
+      input: Nothing;
+      output: SignInLink;
+    };
     operator_token: {
       input: WhichPerson;
       output: NewToken;
@@ -1051,6 +1084,14 @@ export interface Api {
       input: WhichSignInProvider;
       output: Departure;
     };
+    signup_get: {
+      input: Nothing;
+      output: SignUpPolicy;
+    };
+    signup_set: {
+      input: SetSignUp;
+      output: SignUpPolicy;
+    };
     skill_create: {
       input: CreateSkill;
       output: Skill;
@@ -1143,6 +1184,30 @@ export interface Api {
       input: WhichTurn;
       output: Turn;
     };
+    waitlist_admit: {
+      input: WhichApplicant;
+      output: Done;
+    };
+    waitlist_decline: {
+      input: WhichApplicant;
+      output: Done;
+    };
+    waitlist_join: {
+      input: JoinWaitlist;
+      output: Place;
+    };
+    waitlist_list: {
+      input: Nothing;
+      output: Applicants;
+    };
+    waitlist_offer: {
+      input: WhichWaitlist;
+      output: WaitlistOffer;
+    };
+    waitlist_status: {
+      input: WhichPlace;
+      output: PlaceStatus;
+    };
     worklist_close: {
       input: CloseTask;
       output: Task;
@@ -1180,6 +1245,9 @@ export interface Api {
       output: Workspace;
     };
   };
+}
+export interface Done {
+  done: boolean;
 }
 export interface Agent {
   id: string;
@@ -1257,9 +1325,6 @@ export interface Approval {
   decided_by: string | null;
   always: boolean;
   created_at: string;
-}
-export interface Done {
-  done: boolean;
 }
 /**
  * A project's target branch, as it stood when the queue last looked.
@@ -2200,6 +2265,143 @@ export interface Workspace {
   slug: string;
   name: string;
 }
+export interface Nothing {}
+export interface MemberStandings {
+  members: MemberStanding[];
+}
+export interface MemberStanding {
+  member: string;
+  /**
+   * Their last call, give or take a minute.
+   */
+  last_seen: string | null;
+  browsers: number;
+  tokens: number;
+  connections: number;
+  computers: number;
+  agents: number;
+}
+export interface AdminOverview {
+  people: number;
+  agents: number;
+  owners: number;
+  invitations: number;
+  applicants: number;
+  providers: number;
+  /**
+   * In the last 24 hours.
+   */
+  failed_sign_ins: number;
+  /**
+   * Agents whose owner was removed.
+   */
+  orphans: string[];
+  waiting: QueueDepths;
+  failures: FailureCounts;
+}
+export interface QueueDepths {
+  /**
+   * Open receipts.
+   */
+  requests: number;
+  merges: number;
+  mails: number;
+  bot_messages: number;
+  pushes: number;
+}
+export interface FailureCounts {
+  /**
+   * In the last 7 days.
+   */
+  receipts: number;
+  /**
+   * Projects whose branch cannot be moved or pushed.
+   */
+  branches: number;
+  mails: number;
+  bots: number;
+  bot_messages: number;
+  push_devices: number;
+  duties: number;
+}
+export interface Queues {
+  requests: AgentQueue[];
+  /**
+   * Of the receipts that failed in the last 7 days.
+   */
+  causes: FailureCause[];
+  /**
+   * The newest of those that are in rooms that you may read, for `request_retry`.
+   */
+  failed: FailedReceipt[];
+  merges: ProjectQueue[];
+  outboxes: Outbox[];
+  bots: BotQueue[];
+  duties: FailingDuty[];
+}
+export interface AgentQueue {
+  agent: string;
+  state: string;
+  code: string | null;
+  count: number;
+  since: string;
+}
+export interface FailureCause {
+  code: string | null;
+  count: number;
+  agents: string[];
+  last_at: string;
+}
+export interface FailedReceipt {
+  request: string;
+  agent: string;
+  code: string | null;
+  room: string;
+  thread: string | null;
+  seq: number | null;
+  at: string;
+}
+export interface ProjectQueue {
+  project: string;
+  name: string;
+  waiting: number;
+  /**
+   * `merge_retry` tries again.
+   */
+  stuck: boolean;
+}
+export interface Outbox {
+  agent: string;
+  waiting: number;
+  failed: number;
+  /**
+   * Failed mails in threads that you may read, for `mail_retry`.
+   */
+  retryable: string[];
+}
+export interface BotQueue {
+  id: string;
+  platform: string;
+  owner: string;
+  state: string;
+  waiting: number;
+  undelivered: number;
+}
+export interface FailingDuty {
+  duty: string;
+  count: number;
+  /**
+   * The most in a row.
+   */
+  failures: number;
+  next_try_at: string;
+}
+export interface RetryDuty {
+  /**
+   * A kind from `admin_queues`.
+   */
+  duty: string;
+}
 export interface CreateAgent {
   /**
    * How many tasks it may hold at once. Null means 2 or, for an external agent, no limit.
@@ -2241,7 +2443,6 @@ export interface CreateAgent {
    */
   capabilities?: string[];
 }
-export interface Nothing {}
 export interface Agents {
   agents: Agent[];
 }
@@ -2360,6 +2561,127 @@ export interface ListApprovals {
 }
 export interface Approvals {
   approvals: Approval[];
+}
+export interface AuditFilter {
+  area?:
+    | (
+        | "sign_in"
+        | "tokens"
+        | "members"
+        | "providers"
+        | "budgets"
+        | "computers"
+        | "agents"
+        | "approvals"
+        | "workspace"
+        | "operator"
+      )
+    | null;
+  /**
+   * What they did, and what was done to them.
+   */
+  member?: string | null;
+  /**
+   * Only failed sign-ins.
+   */
+  failed?: boolean;
+  since?: string | null;
+  until?: string | null;
+  /**
+   * The `next` of the previous page.
+   */
+  before?: string | null;
+}
+export interface AuditExport {
+  /**
+   * Up to 5,000 entries. Only the first page has the heading.
+   */
+  csv: string;
+  next: string | null;
+}
+export interface ListAudit {
+  area?:
+    | (
+        | "sign_in"
+        | "tokens"
+        | "members"
+        | "providers"
+        | "budgets"
+        | "computers"
+        | "agents"
+        | "approvals"
+        | "workspace"
+        | "operator"
+      )
+    | null;
+  /**
+   * What they did, and what was done to them.
+   */
+  member?: string | null;
+  /**
+   * Only failed sign-ins.
+   */
+  failed?: boolean;
+  since?: string | null;
+  until?: string | null;
+  /**
+   * The `next` of the previous page.
+   */
+  before?: string | null;
+  limit?: number;
+}
+export interface AuditPage {
+  entries: AuditEntry[];
+  next: string | null;
+}
+export interface AuditEntry {
+  /**
+   * The verb.
+   */
+  action: string;
+  area:
+    | "sign_in"
+    | "tokens"
+    | "members"
+    | "providers"
+    | "budgets"
+    | "computers"
+    | "agents"
+    | "approvals"
+    | "workspace"
+    | "operator";
+  /**
+   * A handle. Null for the operator, and for a stranger.
+   */
+  actor: string | null;
+  /**
+   * What it was done to, by the name that it had then.
+   */
+  subject: string;
+  /**
+   * The settings that were given. One whose value may be secret or private is only named, in `also`.
+   */
+  details: {
+    [k: string]: unknown;
+  };
+  credential:
+    | "browser"
+    | "token"
+    | "connection"
+    | "bot"
+    | "password"
+    | "link"
+    | "invitation"
+    | "provider"
+    | "operator"
+    | "none";
+  address: string;
+  /**
+   * Why a sign-in failed.
+   */
+  refusal: string | null;
+  id: string;
+  at: string;
 }
 export interface AskForCode {
   bot: string;
@@ -5928,6 +6250,60 @@ export interface MakeLink {
 export interface SignInLink {
   url: string;
 }
+export interface ViewInstallation {
+  /**
+   * What follows the `#` in a link from `operator_pass`, in place of the operator's credential.
+   */
+  code?: string | null;
+  /**
+   * The `next` of the previous page.
+   */
+  offset?: number;
+}
+export interface Installation {
+  version: string;
+  postgres: string;
+  database_bytes: number;
+  nodes: RunningNode[];
+  /**
+   * Up to 100, oldest first.
+   */
+  workspaces: WorkspaceFigures[];
+  next: number | null;
+}
+export interface RunningNode {
+  /**
+   * Its machine's name and its port.
+   */
+  name: string;
+  version: string;
+  started_at: string;
+  seen_at: string;
+}
+export interface WorkspaceFigures {
+  slug: string;
+  created_at: string;
+  /**
+   * When anything last happened in it.
+   */
+  active_at: string | null;
+  people: number;
+  people_this_week: number;
+  agents: number;
+  computers: number;
+  rooms: number;
+  messages: number;
+  tasks: number;
+  files: number;
+  file_bytes: number;
+  month_tokens: number;
+  /**
+   * In USD, for the models whose price is known.
+   */
+  month_cost: number;
+  waiting: QueueDepths;
+  failures: FailureCounts;
+}
 export interface WhichPerson {
   workspace: string;
   member: string;
@@ -6880,6 +7256,25 @@ export interface SetUp {
   name?: string | null;
   password?: string | null;
 }
+export interface SignUpPolicy {
+  mode: "invitation" | "waitlist" | "domains";
+  domains: string[];
+  waitlist_url: string;
+  /**
+   * Sign-in providers through which the operator lets people join, whatever the mode.
+   */
+  open_providers: string[];
+}
+export interface SetSignUp {
+  /**
+   * `waitlist` lets strangers ask. `domains` lets in whoever has a verified email at one of `domains`.
+   */
+  mode: "invitation" | "waitlist" | "domains";
+  /**
+   * @maxItems 50
+   */
+  domains?: string[];
+}
 export interface CreateSkill {
   project?: string | null;
   /**
@@ -7212,6 +7607,65 @@ export interface ListTurns {
 }
 export interface Turns {
   turns: Turn[];
+}
+export interface WhichApplicant {
+  applicant: string;
+}
+export interface JoinWaitlist {
+  /**
+   * Its short name. Needed only when the server has several.
+   */
+  workspace?: string | null;
+  name: string;
+  /**
+   * Shown to admins. It is not verified, and nothing is sent to it.
+   */
+  email: string;
+  note?: string;
+}
+export interface Place {
+  /**
+   * Shown only this once. It tells the answer, and then lets you in.
+   */
+  url: string;
+}
+export interface Applicants {
+  applicants: Applicant[];
+}
+export interface Applicant {
+  id: string;
+  name: string;
+  /**
+   * As they typed it. Nobody has verified it.
+   */
+  email: string;
+  note: string;
+  created_at: string;
+}
+export interface WhichWaitlist {
+  /**
+   * Its short name. Needed only when the server has several.
+   */
+  workspace?: string | null;
+}
+export interface WaitlistOffer {
+  /**
+   * Its name, or null if it has no waitlist.
+   */
+  workspace: string | null;
+}
+export interface WhichPlace {
+  /**
+   * What follows the `#` in the link.
+   */
+  code: string;
+}
+export interface PlaceStatus {
+  workspace: string;
+  /**
+   * Once `admitted`, the code works in `session_join`.
+   */
+  state: "waiting" | "admitted" | "declined";
 }
 export interface CloseTask {
   /**

@@ -19,6 +19,16 @@ export const guestPages = [
   createRoute({ ...guest, path: "/join", component: lazyRouteComponent(entry, "LinkPage") }),
   createRoute({ ...guest, path: "/sign-in", component: lazyRouteComponent(entry, "SignInPage") }),
   createRoute({ ...guest, path: "/sign-in/$provider", component: lazyRouteComponent(entry, "ReturnPage") }),
+  createRoute({
+    ...guest,
+    path: "/waitlist",
+    component: lazyRouteComponent(() => import("@/features/waitlist/WaitlistPage"), "WaitlistPage"),
+  }),
+  createRoute({
+    ...guest,
+    path: "/operator",
+    component: lazyRouteComponent(() => import("@/features/operator/OperatorPage"), "OperatorPage"),
+  }),
 ] as const;
 
 /** The whole window, with no sidebar. */
@@ -134,6 +144,15 @@ export const shellPages = [
     ...shell,
     path: "/people",
     component: lazyRouteComponent(() => import("@/features/people/PeoplePage"), "PeoplePage"),
+  }),
+  createRoute({
+    ...shell,
+    path: "/admin",
+    validateSearch: (search): { tab?: string; show?: string } => ({
+      tab: textIn(search.tab),
+      show: textIn(search.show),
+    }),
+    component: lazyRouteComponent(() => import("@/features/admin/AdminPage"), "AdminPage"),
   }),
   createRoute({
     ...shell,

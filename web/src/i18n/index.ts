@@ -63,3 +63,9 @@ export function strings<const English extends Record<string, string>>(
     return i18next.t(key as string, { ns: feature, lng: language(), replace, ...count });
   };
 }
+
+/** A feature's string for a key that the server chose, if it has one. */
+export const stringIf = (feature: string, key: string, replace: Record<string, string> = {}) =>
+  i18next.getResource("en", feature, key) === undefined
+    ? undefined
+    : i18next.t(key, { ns: feature, lng: language(), replace });

@@ -39,6 +39,7 @@ refusalsInChinese({
   cut_off: "连接中断了，请重新发送。",
   no_such_member: "这里没有这位成员，请检查用户名。",
   stale_version: "它刚被别人改动过，请查看最新内容后再试。",
+  no_such_applicant: "这份申请已不在等待中，可能已有其他管理员处理。",
   too_fast: "操作太频繁了，请稍后再试。",
   admins_only: "只有工作区的管理员才能这样做，请联系管理员。",
 });

@@ -4,12 +4,13 @@ from asyncpg import Record
 
 from crewroom.calendar.ics import verbs
 from crewroom.calendar.ics.shapes import Feed, Feeds
-from crewroom.kernel.calls import Call, Caller, Node, Visit
+from crewroom.kernel.calls import Call, Caller, Change, Node, Visit, reacts_to
 from crewroom.kernel.ids import new_id
 from crewroom.kernel.rate_limits import Rate
 from crewroom.kernel.refusals import NotFound
 from crewroom.kernel.shapes import Done, Id, Input, Nothing
 from crewroom.kernel.verbs import verb
+from crewroom.people.shapes import MEMBER_UPDATED, Member
 
 PATH = "/api/v1/feeds"
 _PURPOSE = "calendar feed"
@@ -81,3 +82,9 @@ async def text_of(node: Node, secret: str) -> str:
         raise _no_such_feed()
     visit = Visit(node, Caller(workspace, row["member"], "person"))
     return (await verbs.export(visit, verbs.Export(member=row["member"] if row["mine"] else None))).text
+
+
+@reacts_to(MEMBER_UPDATED)
+async def revoke_those_of_the_removed(change: Change, member: Member) -> None:
+    if not member.active:
+        await change.db.execute("DELETE FROM calendar_feeds WHERE member = $1", member.handle)

@@ -21,6 +21,10 @@ class Account(BaseModel):
     verified_emails: list[str]
 
     @property
+    def verified_domains(self) -> set[str]:
+        return {email.rpartition("@")[2] for email in self.verified_emails}
+
+    @property
     def known_as(self) -> str:
         return self.email or self.username or self.name or self.subject
 

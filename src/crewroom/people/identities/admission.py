@@ -3,7 +3,7 @@
 from crewroom.kernel.calls import Change
 from crewroom.kernel.refusals import Forbidden
 from crewroom.kernel.sign_in_settings import SignInProvider
-from crewroom.people import members, workspaces
+from crewroom.people import members, sign_up, workspaces
 from crewroom.people.handles import EVERYONE, LONGEST, folded, is_handle_character
 from crewroom.people.identities import records
 from crewroom.people.identities.accounts import Account
@@ -36,12 +36,13 @@ async def member_for(
         provider, account
     ):
         return None
+    if await sign_up.is_open_to(change, account.verified_domains):
+        return None
     raise stranger(provider, account)
 
 
 def _may_join(provider: SignInProvider, account: Account) -> bool:
-    domains = {email.rpartition("@")[2] for email in account.verified_emails}
-    return not provider.join_domains or bool(domains & provider.join_domains)
+    return not provider.join_domains or bool(account.verified_domains & provider.join_domains)
 
 
 def stranger(provider: SignInProvider, account: Account) -> Forbidden:

@@ -12,7 +12,7 @@ from crewroom.kernel.secrets import new_token, token_hash
 from crewroom.kernel.shapes import Id, Name, Nothing, Output
 from crewroom.kernel.sign_in_settings import ProviderKind, SignInProvider
 from crewroom.kernel.verbs import verb
-from crewroom.people import links, members, sessions, workspaces
+from crewroom.people import doors, links, members, sessions, sign_up, workspaces
 from crewroom.people.handles import NewHandle, folded
 from crewroom.people.identities import admission, records, round_trip
 from crewroom.people.identities.accounts import Account
@@ -91,7 +91,7 @@ async def finish(guest: Guest, args: FinishSignIn) -> Arrival:
         async with _invited(node, args.invitation) as (change, _):
             entrances = [await _entrance(change, provider, account, invited=True)]
     else:
-        entrances = await _entrances(node, provider, account)
+        entrances = await _entrances(guest, provider, account)
     ticket = new_token("ticket")
     held = _Ticket(provider=provider.id, account=account, invitation=args.invitation)
     await node.pool.execute(
@@ -114,15 +114,15 @@ async def enter(guest: Guest, args: EnterWorkspace) -> SessionChange:
     ticket = _Ticket.model_validate_json(guest.node.keys.unseal(sealed))
     if ticket.invitation:
         async with _invited(guest.node, ticket.invitation) as (change, invitation):
-            return await _enter(change, ticket, args, invitation)
+            return await _enter(change, guest, ticket, args, invitation)
     if args.workspace not in (await workspaces.ids_by_slug(guest.node)).values():
         raise admission.stranger(round_trip.provider_named(guest.node, ticket.provider), ticket.account)
     async with guest.node.change(args.workspace) as change:
-        return await _enter(change, ticket, args, None)
+        return await _enter(change, guest, ticket, args, None)
 
 
 async def _enter(
-    change: Change, ticket: _Ticket, args: EnterWorkspace, invitation: links.Link | None
+    change: Change, guest: Guest, ticket: _Ticket, args: EnterWorkspace, invitation: links.Link | None
 ) -> SessionChange:
     provider = round_trip.provider_named(change.node, ticket.provider)
     await records.lock(change)
@@ -139,7 +139,7 @@ async def _enter(
         role = invitation.role if invitation else "member"
         handle = (await members.add(change, args.handle, "person", name=args.name, role=role)).handle
     await records.save(change, handle, ticket.account)
-    return await sessions.open_for(change, handle, args)
+    return await sessions.open_for(change, guest, handle, args)
 
 
 @asynccontextmanager
@@ -150,21 +150,28 @@ async def _invited(node: Node, code: str) -> AsyncIterator[tuple[Change, links.L
         yield change, link
 
 
-async def _entrances(node: Node, provider: SignInProvider, account: Account) -> list[Entrance]:
+async def _entrances(guest: Guest, provider: SignInProvider, account: Account) -> list[Entrance]:
+    node = guest.node
     every, knowing = await workspaces.ids_by_slug(node), await records.workspaces_knowing(node, account)
+    welcoming = await sign_up.workspaces_open_to(node, account.verified_domains)
     open_one = folded(provider.join or "")
-    entrances, refusals = [], []
+    entrances: list[Entrance] = []
+    refusals: dict[str, Forbidden] = {}
     for slug, workspace in every.items():
-        if workspace in knowing or slug == open_one:
+        if workspace in knowing or workspace in welcoming or slug == open_one:
             try:
                 async with node.change(workspace) as change:
                     entrances.append(await _entrance(change, provider, account, invited=False))
             except Forbidden as refusal:
-                refusals.append(refusal)
+                refusals[workspace] = refusal
     if entrances:
         return sorted(entrances, key=lambda entrance: entrance.joins)
+    for workspace, refused in refusals.items():
+        async with node.change(workspace) as change:
+            meant = await records.matches(change, account)
+            await doors.note(change, guest, meant[0].member if meant else None, refused.reason)
     if refusals:
-        raise min(refusals, key=lambda refusal: refusal.reason != "member_removed")
+        raise min(refusals.values(), key=lambda refusal: refusal.reason != "member_removed")
     if open_one:
         raise Conflict(
             "nothing_to_join",

@@ -1,5 +1,6 @@
 import { useEffect, useState } from "react";
 import { call, useAction } from "@/api";
+import { WaitlistLink } from "@/features/waitlist/WaitlistLink";
 import { submitting, useForm, VERBATIM } from "@/lib/form";
 import { Button, Field, Input, RefusalNotice } from "@/ui";
 import { Prose } from "@/ui/Prose";
@@ -56,6 +57,7 @@ export function SignInPage() {
           {t("signIn")}
         </Button>
       </form>
+      <WaitlistLink />
     </Doorway>
   );
 }

@@ -36,6 +36,7 @@ function placeOf(item: InboxItem): LinkOptions | undefined {
     return { to: "/mail", search: { agent: member, folder: "set_aside" } };
   if (member && ["imap_failing", "mail_skipped"].includes(kind))
     return { to: "/mail", search: { settings: member } };
+  if (kind === "applicant") return { to: "/admin", search: { tab: "signUp" } };
   if (kind === "cap") return { to: "/settings", search: { tab: "budgets" } };
   if (kind === "pod_stuck") return { to: "/computers" };
   if (kind === "asleep" && (!room || values.owner === myHandle())) return { to: "/computers" };

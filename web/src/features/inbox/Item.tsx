@@ -1,5 +1,15 @@
 import clsx from "clsx";
-import { Bell, Check, CircleAlert, Gauge, GitBranch, Inbox, Moon, OctagonAlert } from "lucide-react";
+import {
+  Bell,
+  Check,
+  CircleAlert,
+  Gauge,
+  GitBranch,
+  Inbox,
+  Moon,
+  OctagonAlert,
+  UserPlus,
+} from "lucide-react";
 import { Suspense, useLayoutEffect, useRef } from "react";
 import type { InboxItem } from "@/api";
 import { RefusedChange, WrittenIn } from "@/features/documents";
@@ -26,6 +36,7 @@ const FACES: Record<string, typeof Inbox> = {
   push_failed: GitBranch,
   asleep: Moon,
   cap: Gauge,
+  applicant: UserPlus,
   reminder: Bell,
   agenda_failed: CircleAlert,
   failed: CircleAlert,
@@ -141,7 +152,8 @@ function Body({ item }: { item: InboxItem }) {
 
   function quoted() {
     // As it is, since Markdown can hide words from the person who confirms them.
-    if (item.kind === "agenda_confirm") return <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>;
+    if (["agenda_confirm", "applicant"].includes(item.kind))
+      return <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>;
     if (isSaid(item)) return <Markdown text={text} />;
     if (values.branch) return <Code text={text} label={t("output")} className="max-h-40" />;
     return <p className="wrap-anywhere line-clamp-2 border-l-2 pl-2.5 text-sm">{plainText(text)}</p>;

@@ -31,6 +31,8 @@ export const KEYS = {
   apply: "A",
   send: "A",
   discard: "D",
+  admit: "A",
+  decline: "D",
 } as const;
 
 const isKnown = (name: string): name is keyof typeof KEYS => Object.hasOwn(KEYS, name);
@@ -68,6 +70,8 @@ export function titleOf(item: InboxItem): string {
       return member ? t("agentCap", { name }) : t("workspaceCap");
     case "document_conflict":
       return t(member === myHandle() ? "myConflict" : "conflict", { name, document: values.name ?? "" });
+    case "applicant":
+      return t("applicant", { name: values.name ?? "" });
     case "agent_paused":
       return t("agentPaused", { name });
     case "computer_revoked":
@@ -87,6 +91,7 @@ export function reasonOf(item: InboxItem): string {
   if (calendarTitleOf(item)) return calendarReasonOf(item);
   if (mailTitleOf(item)) return mailReasonOf(item);
   if (kind === "failed" && !member) return triageInWords({ state: "failed", code, reason } as Triage);
+  if (kind === "applicant") return t("applicantHint", { email: values.email ?? "" });
   if (kind === "cap")
     return t("capHint", { amount: amounts(values), when: formatDateTime(values.until ?? "") });
   if (kind !== "asleep") return reasonInWords(code, reason);

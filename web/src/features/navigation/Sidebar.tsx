@@ -12,7 +12,7 @@ import { myHandle, useMembers, useSession } from "@/features/roster";
 import { shortcut } from "@/lib/keys";
 import { Avatar, Count, IconButton, Kbd, Logo } from "@/ui";
 import { AccountMenu } from "./AccountMenu";
-import { DESTINATIONS } from "./destinations";
+import { useDestinations } from "./destinations";
 import { useMyRooms } from "./myRooms";
 import { show } from "./overlays";
 import { t } from "./strings";
@@ -26,6 +26,7 @@ const MOST_SUGGESTED = 8;
 export function Sidebar() {
   const { workspace } = useSession();
   const { groups, directs } = useMyRooms();
+  const destinations = useDestinations();
   const needsMe = useNeedsMeCount();
   const mail = useUnreadMail();
   const openDirect = useOpenDirect();
@@ -54,7 +55,7 @@ export function Sidebar() {
       </button>
       <div className="relative flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto p-2">
         <div className="flex flex-col gap-px">
-          {DESTINATIONS.map(({ to, name, icon: Icon }) => (
+          {destinations.map(({ to, name, icon: Icon }) => (
             <Link
               key={to}
               to={to}

@@ -32,7 +32,7 @@ import { LANGUAGES, language, setLanguage } from "@/i18n";
 import { matching } from "@/lib/matching";
 import { setTheme, THEMES } from "@/lib/theme";
 import { Kbd, Modal, ModalTitle, Options, useOptions } from "@/ui";
-import { DESTINATIONS } from "./destinations";
+import { useDestinations } from "./destinations";
 import { useMyRooms } from "./myRooms";
 import { show } from "./overlays";
 import { Unread } from "./Sidebar";
@@ -138,10 +138,11 @@ function useDocumentEntries(query: string): Entry[] {
 }
 
 function useCommands(): Entry[] {
+  const destinations = useDestinations();
   const navigate = useNavigate();
   const other = language() === "en" ? "zh" : "en";
   return [
-    ...DESTINATIONS.map(({ icon, name, to }) => command(icon, t(name), () => navigate({ to }), to)),
+    ...destinations.map(({ icon, name, to }) => command(icon, t(name), () => navigate({ to }), to)),
     command(Plus, t("newTask"), startNewTask, "create task"),
     command(Plus, t("newEntry"), () => showOverlay({ name: "new" }), "remember"),
     command(

@@ -8,11 +8,13 @@ import {
   Inbox,
   Laptop,
   Mail,
+  ShieldCheck,
   SquareKanban,
   Users,
 } from "lucide-react";
+import { isAdmin, useMe } from "@/features/roster";
 
-export const DESTINATIONS = [
+const DESTINATIONS = [
   { to: "/needs-me", name: "needsMe", icon: Inbox },
   { to: "/board", name: "board", icon: SquareKanban },
   { to: "/calendar", name: "calendar", icon: CalendarDays },
@@ -25,3 +27,7 @@ export const DESTINATIONS = [
   { to: "/people", name: "people", icon: Users },
   { to: "/usage", name: "usage", icon: ChartColumn },
 ] as const;
+const FOR_ADMINS = [...DESTINATIONS, { to: "/admin", name: "admin", icon: ShieldCheck }] as const;
+
+export const useDestinations = (): readonly (typeof FOR_ADMINS)[number][] =>
+  isAdmin(useMe()) ? FOR_ADMINS : DESTINATIONS;

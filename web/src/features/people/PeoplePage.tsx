@@ -14,6 +14,15 @@ import { t } from "./strings";
 const SEARCH_FROM = 8;
 
 export function PeoplePage() {
+  return (
+    <Page title={t("people")}>
+      <Roster />
+    </Page>
+  );
+}
+
+/** `about` adds a line to each person's row. */
+export function Roster({ about }: { about?: (person: Member) => string | undefined }) {
   const admin = isAdmin(useMe());
   const people = useMembers().filter(({ kind }) => kind === "person");
   const [query, setQuery] = useState("");
@@ -26,17 +35,18 @@ export function PeoplePage() {
   const present = found.filter(({ active }) => active);
   const former = found.filter(({ active }) => !active);
   return (
-    <Page
-      title={t("people")}
-      actions={
-        admin && (
-          <Button size="sm" variant="primary" icon={UserPlus} onClick={() => setInviting(true)}>
-            {t("invite")}
-          </Button>
-        )
-      }
-    >
-      <Section title={t("count", { count: present.length })} hint={!admin && t("adminsInvite")}>
+    <>
+      <Section
+        title={t("count", { count: present.length })}
+        hint={!admin && t("adminsInvite")}
+        actions={
+          admin && (
+            <Button size="sm" variant="primary" icon={UserPlus} onClick={() => setInviting(true)}>
+              {t("invite")}
+            </Button>
+          )
+        }
+      >
         {people.length >= SEARCH_FROM && (
           <Input
             type="search"
@@ -49,7 +59,7 @@ export function PeoplePage() {
         {found.length === 0 && <NoRows>{t("nobody")}</NoRows>}
         <Rows>
           {present.map((person) => (
-            <PersonRow key={person.id} person={person} />
+            <PersonRow key={person.id} person={person} about={about?.(person)} />
           ))}
         </Rows>
       </Section>
@@ -58,17 +68,17 @@ export function PeoplePage() {
         <Section title={t("former")}>
           <Rows>
             {former.map((person) => (
-              <PersonRow key={person.id} person={person} />
+              <PersonRow key={person.id} person={person} about={about?.(person)} />
             ))}
           </Rows>
         </Section>
       )}
       {inviting && <InviteDialog onClose={() => setInviting(false)} />}
-    </Page>
+    </>
   );
 }
 
-function PersonRow({ person }: { person: Member }) {
+function PersonRow({ person, about }: { person: Member; about?: string }) {
   const { handle, name, title, role, active } = person;
   const me = useMe();
   const openPanel = useOpenPanel();
@@ -83,7 +93,12 @@ function PersonRow({ person }: { person: Member }) {
           {active && role !== "member" && <Badge tone="accent">{t(`role_${role}`)}</Badge>}
         </>
       }
-      detail={<span className="line-clamp-1">{[`@${handle}`, title].filter(Boolean).join(" · ")}</span>}
+      detail={
+        <>
+          <span className="line-clamp-1">{[`@${handle}`, title].filter(Boolean).join(" · ")}</span>
+          {about}
+        </>
+      }
       onOpen={() => openPanel({ member: handle })}
     >
       {active && (

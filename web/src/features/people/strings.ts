@@ -25,7 +25,7 @@ export const t = strings("people", {
     remove: "Remove",
     removeTitle: "Remove {{name}}?",
     removeHint:
-      "They are signed out everywhere, and their agents pause. Their messages stay, and you can restore them.",
+      "They are signed out everywhere, and lose their tokens, connections, computers and bots. Their requests stop, and their agents pause. Their messages stay, and you can restore them.",
     restore: "Restore",
     stepDownTitle: "Give up your role?",
     stepDownHint: "Only someone else can give it back to you.",
@@ -71,7 +71,8 @@ export const t = strings("people", {
     may_admin: "还可以管理成员、服务商和文件夹。",
     remove: "移除",
     removeTitle: "移除 {{name}}？",
-    removeHint: "对方会在所有设备上退出登录，其智能体会暂停。消息会保留，之后可以恢复。",
+    removeHint:
+      "对方会在所有设备上退出登录，其令牌、连接、电脑和机器人都会失效，请求会停止，智能体会暂停。消息会保留，之后可以恢复。",
     restore: "恢复",
     stepDownTitle: "放弃你的角色？",
     stepDownHint: "之后只能由别人把它还给你。",

@@ -40,6 +40,7 @@ const IN_CHINESE: Record<string, string | ((facts: Facts) => string)> = {
   crowded_out: "其他人一直在发言，它没能插上话。最后的草稿在步骤里，请重试。",
   lapsed: "它的电脑在处理途中停止了。请检查电脑后重试。",
   removed: "它已被移除或移出房间，或房间已归档。",
+  asker_removed: "提出请求的人已被移出工作区。",
   moved: "它被移到了另一台电脑。",
   skipped: "它当时不在，由其他智能体代劳了。",
   not_allowed: "它所在电脑的所有者没有允许你指挥那里的智能体，请联系对方。",
