@@ -12,7 +12,11 @@ from crewroom.kernel.settings import Settings
 pytestmark = pytest.mark.full
 
 FOLDER = Path(__file__).parents[2] / "deploy/compose"
-CHOSEN = {"CREWROOM_DOMAIN": "crew.example.com", "CREWROOM_SECRET_KEY": "k" * 32, "POSTGRES_PASSWORD": "dummy"}
+CHOSEN = {
+    "CREWROOM_DOMAIN": "crew.example.com",
+    "CREWROOM_SECRET_KEY": "k" * 32,
+    "POSTGRES_PASSWORD": "dummy",
+}
 
 
 def run(program, name, *words, **variables):

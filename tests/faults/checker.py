@@ -206,7 +206,18 @@ def nothing_lost(history, end):
         if (times := sum(each["answer"] == call.args["answer"] for each in deliveries)) != 1:
             yield f"{call.who}'s delivery (entry {call.n}) was acknowledged, and is stored {times} times."
     for who in sorted({event.who for event in history.of("event")}):
+        yield from _messages_astray(history, end, who)
         yield from _events_astray(history, end, who)
+
+
+def _messages_astray(history, end, who):
+    live = history.of("event", who=who, live=True)
+    posted = Counter(each.data["id"] for each in live if each.type == "message.posted")
+    for call in end.audited("chat_read"):
+        for message in call.answer["messages"] if call.who == who else ():
+            if (times := posted[message["id"]]) != 1:
+                yield f"{who}'s socket brought {_named(end.messages[message['id']])} {times} times."
+                return
 
 
 def _events_astray(history, end, who):
@@ -224,12 +235,6 @@ def _events_astray(history, end, who):
         yield f"{who} missed {len(missed)} events that the log has, the first being {min(missed)[:2]}."
     if phantoms := heard - logged:
         yield f"{who} got {len(phantoms)} events that the log lacks, the first being {min(phantoms)[:2]}."
-    posted = Counter(each.data["id"] for each in live if each.type == "message.posted")
-    for call in end.audited("chat_read"):
-        for message in call.answer["messages"] if call.who == who else ():
-            if (times := posted[message["id"]]) != 1:
-                yield f"{who}'s socket brought {_named(end.messages[message['id']])} {times} times."
-                return
 
 
 def the_run_ends_well(history, end):
@@ -243,16 +248,15 @@ def the_run_ends_well(history, end):
 def exercise(history, end=None):
     """How often each thing happened that puts a promise to the test."""
     end = end or Outcome(history)
-    calls, replayed = history.of("call"), history.of("event", live=False)
+    calls = history.of("call")
     refusals = Counter(call.answer["reason"] for call in calls if call.status != 200)
-    paused = {each.data["id"] for each in replayed if each.type == "request.updated" and each.data["paused"]}
     claims = [claim for record in end.tasks.values() for claim in record["claims"]]
     looks = history.of("branch")
     return {
         "messages": len(end.said()),
         "turns": len(end.turns),
         "holds": refusals["held"] + sum(turn["holds"] for turn in end.turns.values()),
-        "pauses": len(paused),
+        "pauses": sum(call.verb in ("request_continue", "request_stop") for call in calls),
         "lapses": sum(claim["state"] == "lapsed" for claim in claims),
         "late deliveries": refusals["stale_receipt"],
         "red checks": len(history.of("check", passed=False)),
@@ -261,6 +265,7 @@ def exercise(history, end=None):
         "faults": history.count("fault"),
         "calls hit": sum(_was_hit(history, call) for call in calls),
         "sockets hit": history.count("hang_up"),
+        "turns lost": sum(turn["state"] == "lapsed" for turn in end.turns.values()),
     }
 
 
@@ -273,7 +278,8 @@ def _was_hit(history, call):
 
 def the_run_tests_something(history, end):
     for what, times in exercise(history, end).items():
-        if not times:
+        # Whether a fault takes a turn with it is a matter of timing.
+        if not times and what != "turns lost":
             yield f"It had no {what}."
     if len({workspace_of(call.who) for call in history.of("call", verb="chat_post", status=200)}) < 2:
         yield "It had no second workspace."

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 LEASE_SECONDS = 4
 SWEEP_SECONDS = 0.5
+PATIENCE = 240
 
 # So that what is lost in a fault is noticed in seconds, and not in a minute.
 HASTE = {
@@ -47,11 +48,13 @@ def _open_the_gate(_real):
     return nothing_is_unseen
 
 
-def _take_any_receipt(_real):
+def _take_any_receipt(real):
     from crewroom.work import claims, tasks
 
     async def held(call, args):
         task = await tasks.for_member(call, args.task, lock=True)
+        if task.state != "active":
+            return await real(call, args)
         newest = "task = $1 AND member = $2 ORDER BY started_at DESC"
         return task, (await claims.select(call, newest, task.id, call.caller.handle))[0]
 

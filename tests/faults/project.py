@@ -18,6 +18,7 @@ class Project:
     def __init__(self, run, office):
         self._run, self._office, self._random = run, office, run.random_for("project")
         self._left, self._looking = dict(UNCOMMITTED), asyncio.Lock()
+        self.is_done = False
 
     async def open(self, computer):
         self._repo = Repo.create(self._run.folder / "shop", FILES)
@@ -57,7 +58,10 @@ class Project:
     async def develop(self):
         """A managed agent's first delivery fails the check. Beside it goes one of three other stories."""
         other = self._random.choice([self._outside_change, self._clash, self._change_in_the_way])
-        await asyncio.gather(self._see_through(await self._order("touch tea broken")), other())
+        try:
+            await asyncio.gather(self._see_through(await self._order("touch tea broken")), other())
+        finally:
+            self.is_done = True
 
     async def _outside_change(self):
         await self._see_through(await self._deliver_from_outside({"coffee": ""}))

@@ -18,7 +18,7 @@ from tests.faults.history import History
 from tests.faults.members import LAST_EVENT, Follower, Member
 from tests.faults.model import Minds
 from tests.faults.office import Office
-from tests.faults.patches import SWEEP_SECONDS
+from tests.faults.patches import PATIENCE, SWEEP_SECONDS
 from tests.faults.project import Project
 from tests.faults.storm import Storm
 from tests.support.crew import SECRET_KEY
@@ -26,8 +26,7 @@ from tests.support.model_server import ScriptedModel
 from tests.support.up import PLAIN_HTTP
 
 TURNS_TO_A_REQUEST = 3
-MOST_ROUNDS = 12
-PATIENCE = 240
+MOST_ROUNDS = 16
 MANAGED = {"scout": "laptop", "critic": "vps", "ping": "laptop", "pong": "vps", "coder": "laptop"}
 
 

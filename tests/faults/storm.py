@@ -2,10 +2,10 @@
 
 import asyncio
 import signal
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 
-from tests.faults.patches import LEASE_SECONDS
+from tests.faults.patches import LEASE_SECONDS, PATIENCE
 from tests.support.crew import eventually
 
 PROCESS_FAULTS = ("kill", "terminate", "freeze")
@@ -13,7 +13,7 @@ LINK_FAULTS = ("cut", "silence", "lose answers")
 EXTRA_FAULTS = 3
 
 
-@dataclass(frozen=True)
+@dataclass
 class Fault:
     what: str
     target: str
@@ -21,21 +21,20 @@ class Fault:
 
 
 def plan(random):
-    """Rounds of one or two faults at once. Every seed kills one of each part, and breaks a link."""
+    """Rounds of one or two faults at once. Each part is killed, a link breaks, and one outlasts a lease."""
     nodes, daemons = ["node 0", "node 1", "node 2"], ["daemon laptop", "daemon vps"]
     links = ["link clients", "link laptop", "link vps"]
     links += [f"link {node} to {far}" for node in nodes for far in ("postgres", "postgres", "valkey")]
 
     def fault(kinds, targets):
-        what = random.choice(kinds)
-        outlasts_a_lease = what != "lose answers" and random.random() < 0.25
-        seconds = LEASE_SECONDS + 1.0 if outlasts_a_lease else random.uniform(0.2, 2)
-        return Fault(what, random.choice(targets), round(seconds, 1))
+        return Fault(random.choice(kinds), random.choice(targets), round(random.uniform(0.2, 1.5), 1))
 
     faults = [fault(["kill"], targets) for targets in (nodes, daemons, ["postgres"], ["valkey"])]
     faults.append(fault(LINK_FAULTS, links))
     for _ in range(EXTRA_FAULTS):
         faults.append(fault(*random.choice([(PROCESS_FAULTS, nodes + daemons), (LINK_FAULTS, links)])))
+    longest = random.choice([each for each in faults if "valkey" not in each.target])
+    longest.seconds = LEASE_SECONDS + 0.5
     random.shuffle(faults)
     rounds = []
     for each in faults:
@@ -59,18 +58,22 @@ class Storm:
 
     async def blow(self):
         for faults in plan(self._random):
-            await self._until_more("call", 8)
-            # Best of all is the middle of a model call or of a check, if one comes soon.
-            with suppress(TimeoutError):
-                await self._until_more(self._random.choice(["call", "model", "check"]), 1, patience=1.5)
+            await self._until_a_bad_moment()
             async with asyncio.TaskGroup() as strikes:
                 for fault in faults:
                     strikes.create_task(self._strike(fault))
             await asyncio.gather(*(node.until_serving() for node in self._run.cluster.nodes))
 
-    async def _until_more(self, kind, more, **patience):
-        wanted = self._history.count(kind) + more
-        await eventually(lambda: self._history.count(kind) >= wanted, **patience)
+    async def _until_a_bad_moment(self):
+        """In or just after a model call or a check. Waiting for one keeps the storm in step with the work."""
+        kinds = self._random.choice([["check"], ["check", "model"]])
+
+        def so_far():
+            return sum(map(self._history.count, kinds))
+
+        before = so_far()
+        await eventually(lambda: so_far() > before or self._run.project.is_done, PATIENCE)
+        await asyncio.sleep(self._random.uniform(0, 0.4))
 
     async def _strike(self, fault):
         self._history.add("fault", what=fault.what, target=fault.target)

@@ -55,6 +55,7 @@ async def test_a_sabotaged_run_breaks_the_promise_that_depends_on_it(tmp_path, s
         history, path = await run_seed(cluster, 1)
 
     findings = check(history)
-    assert {finding.promise for finding in findings} & PROMISES.keys() == {promise}, report(
-        history, findings, path
-    )
+    broken = {finding.promise for finding in findings} & PROMISES.keys()
+    # With no gate, a reply also passes for an answer to requests that its author never saw.
+    in_consequence = {"No lost request"} if sabotage == "gate" else set()
+    assert broken - in_consequence == {promise}, report(history, findings, path)

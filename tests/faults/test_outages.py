@@ -4,12 +4,17 @@ import asyncio
 from random import Random
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 
-from crewroom.kernel import database
+from crewroom.chat import group_commit
+from crewroom.chat.posting import Post
+from crewroom.kernel import database, idempotency
+from crewroom.kernel.calls import Caller, Visit
 from tests.faults.network import Wire, socket_of
 from tests.support.crew import eventually
 from tests.support.model_server import fails, says
+from tests.support.up import is_alive, until
 
 
 @pytest.fixture
@@ -69,3 +74,37 @@ async def test_a_lost_database_does_not_swallow_a_cancellation(crew, wire):
 
     await asyncio.wait([working := asyncio.create_task(work())])
     assert working.cancelled()
+
+
+async def test_a_session_that_the_database_ends_counts_as_lost_at_any_moment(crew):
+    for steps_of_the_loop in range(5):
+        with pytest.raises(database.CONNECTION_LOST):
+            async with crew.node.change("") as change:
+                (backend := psutil.Process(change.db.get_server_pid())).terminate()
+                until(lambda ended=backend: not is_alive(ended))
+                for _ in range(steps_of_the_loop):
+                    await asyncio.sleep(0)
+                await change.db.fetchval("SELECT $1::integer", 1)
+
+
+async def test_posts_that_share_a_commit_do_not_hold_the_room_against_a_repeated_call(crew, superuser):
+    maya = await crew.person("maya")
+    room = await maya.room("dev", await crew.external(maya, "bot"))
+    workspace = (await maya.call("session_get"))["workspace"]["id"]
+    caller = Caller(workspace, "maya", "person")
+
+    def post(key):
+        return group_commit.post(
+            Visit(crew.node, caller),
+            Post(room=room, text=f"@bot {key}"),
+            idempotency.scoped("chat_post", key),
+        )
+
+    async with crew.node.change(workspace) as twin:
+        await idempotency.claim(twin.by(caller), idempotency.scoped("chat_post", "repeated"))
+        posts = asyncio.gather(post("first"), post("repeated"))
+        waiting = "SELECT true FROM pg_stat_activity WHERE $1 = ANY (pg_blocking_pids(pid))"
+        await eventually(lambda: superuser.fetchval(waiting, twin.db.get_server_pid()))
+        await twin.db.execute("SELECT FROM rooms FOR UPDATE NOWAIT")
+
+    assert [answer.status for answer in await posts] == [200, 200]

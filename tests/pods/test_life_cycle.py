@@ -149,7 +149,9 @@ async def test_a_pod_that_cannot_start_says_why_and_recovers(crew, kubernetes, m
     await kubelet.report(pod, conditions=[full | {"lastTransitionTime": "2020-01-01T00:00:00Z"}])
     await meets("pod_unschedulable", "0/3 nodes")
     await kubelet.report(pod, conditions=[])
-    await kubelet.report_container(pod, "Pending", waiting={"reason": "ImagePullBackOff", "message": "No tag"})
+    await kubelet.report_container(
+        pod, "Pending", waiting={"reason": "ImagePullBackOff", "message": "No tag"}
+    )
     await meets("pod_image", "No tag")
     await kubelet.report_container(pod, "Failed", terminated={"exitCode": 1, "message": "Traceback"})
     await meets("pod_crashed", "Traceback")

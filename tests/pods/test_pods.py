@@ -13,7 +13,9 @@ async def test_an_agent_gets_one_pod_of_its_own_which_says_why_it_cannot_start(c
     await crew.restart_server(pod_namespace="computers", pod_limit=1, built_in_computer="off", **cluster)
 
     pod = (await ben.call("agent_create", handle="scout", engine="claude"))["computer"]
-    assert (await maya.call("agent_update", agent="scout", computer="pod", persona="Be brief."))["computer"] == pod
+    assert (await maya.call("agent_update", agent="scout", computer="pod", persona="Be brief."))[
+        "computer"
+    ] == pod
     assert (await leo.call("agent_status", agent="scout"))["obstacle"] is None
     for computer, reason in [("pod", "pod_limit"), (pod, "pod_taken")]:
         refusal = await ben.refused("agent_create", handle="other", engine="claude", computer=computer)
@@ -33,7 +35,9 @@ async def test_an_agent_gets_one_pod_of_its_own_which_says_why_it_cannot_start(c
     for person, is_told in [(ben, True), (maya, True), (leo, False)]:
         (listed,) = (await person.call("computer_list"))["computers"]
         assert (listed["pod"]["problem"], bool(listed["pod"]["detail"])) == ("pod_api_away", is_told)
-        assert [item["kind"] for item in (await person.call("inbox_list"))["items"]] == ["pod_stuck"] * is_told
+        assert [item["kind"] for item in (await person.call("inbox_list"))["items"]] == [
+            "pod_stuck"
+        ] * is_told
 
     await ben.call("agent_remove", agent="scout")
     assert (await ben.call("agent_create", handle="scout", engine="claude"))["computer"] == pod

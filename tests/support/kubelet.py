@@ -72,7 +72,9 @@ class Kubelet:
     async def _run(self, spec):
         (container,) = spec["containers"]
         (claimed,) = [each for each in spec["volumes"] if "persistentVolumeClaim" in each]
-        (mount,) = [each["mountPath"] for each in container["volumeMounts"] if each["name"] == claimed["name"]]
+        (mount,) = [
+            each["mountPath"] for each in container["volumeMounts"] if each["name"] == claimed["name"]
+        ]
         claim = claimed["persistentVolumeClaim"]["claimName"]
         await self._cluster.call("GET", f"{self._path}/persistentvolumeclaims/{claim}")
         (volume := self.volume(claim)).mkdir(parents=True, exist_ok=True)

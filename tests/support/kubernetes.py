@@ -120,7 +120,9 @@ class Kubernetes:
 
     async def install(self, name, **values):
         """A release and its namespace, both called `name`. Returns the chart's notes."""
-        code, output = await self.helm("upgrade", name, "--install", "-n", name, "--create-namespace", **values)
+        code, output = await self.helm(
+            "upgrade", name, "--install", "-n", name, "--create-namespace", **values
+        )
         assert code == 0, output
         # A controller would add this.
         account = {"metadata": {"name": "default"}}
@@ -131,7 +133,9 @@ class Kubernetes:
         """What the chart gives its nodes for pods, with a token of its service account."""
         account = self.folder / f"account-{name}"
         account.mkdir()
-        made = await self.call("POST", f"/api/v1/namespaces/{name}/serviceaccounts/{name}/token", {"spec": {}})
+        made = await self.call(
+            "POST", f"/api/v1/namespaces/{name}/serviceaccounts/{name}/token", {"spec": {}}
+        )
         (account / "token").write_text(made["status"]["token"])
         (account / "ca.crt").write_bytes(self.certificate.read_bytes())
         variables = (await self.call("GET", f"/api/v1/namespaces/{name}/configmaps/{name}"))["data"]

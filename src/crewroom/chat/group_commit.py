@@ -13,7 +13,7 @@ import asyncpg
 from crewroom.chat import mentions, terms
 from crewroom.chat.posting import Post
 from crewroom.chat.shapes import Message
-from crewroom.kernel import dispatch
+from crewroom.kernel import dispatch, idempotency
 from crewroom.kernel.batches import Batches
 from crewroom.kernel.calls import Caller, Node, Visit
 from crewroom.kernel.idempotency import Answer
@@ -95,6 +95,8 @@ class _Commits:
         verb = VERBS["chat_post"]
         with suppress(*_ROLLED_BACK):
             async with self._node.change(place[0]) as change:
+                if len(posts) > 1:
+                    await idempotency.reserve(change, ((who.handle, key) for who, _, key in posts if key))
                 return [await dispatch.within(change.by(who), verb, args, key) for who, args, key in posts]
         return [None] * len(posts)
 

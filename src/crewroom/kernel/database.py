@@ -25,6 +25,8 @@ CONNECTION_LOST = (
     asyncpg.OperatorInterventionError,
     asyncpg.TooManyConnectionsError,
     asyncpg.IdleInTransactionSessionTimeoutError,
+    # Raised between the server's last words and the end of the connection.
+    asyncpg.InternalClientError,
 )
 
 

@@ -1,6 +1,7 @@
 """A repeated `Idempotency-Key` gets the first answer again."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from crewroom.kernel.calls import Call, Change
@@ -17,6 +18,16 @@ class Answer:
 
 def scoped(verb: str, key: str) -> bytes:
     return hashlib.sha256(f"{verb}\n{key}".encode()).digest()
+
+
+async def reserve(change: Change, keys: Iterable[tuple[str, bytes]]) -> None:
+    """Take members' keys before any other lock. A twin holds its key while it waits for those locks."""
+    if ordered := sorted(keys):
+        await change.db.execute(
+            "INSERT INTO idempotency_keys (member, key) SELECT * FROM unnest($1::text[], $2::bytea[])"
+            " ON CONFLICT DO NOTHING",
+            *zip(*ordered, strict=True),
+        )
 
 
 async def claim(call: Call, key: bytes) -> Answer | None:
@@ -36,7 +47,7 @@ async def recall(call: Call, key: bytes) -> Answer | None:
         call.caller.handle,
         key,
     )
-    if row is None:
+    if row is None or row["status"] is None:
         return None
     body = row["opening"].encode() + call.node.keys.unseal(row["sealed_body"])
     return Answer(row["status"], body, replayed=True)
