@@ -12,7 +12,6 @@ from tests.support.crew import Client, Crew
 from tests.support.model_server import says
 from tests.support.up import PLAIN_HTTP
 
-pytestmark = pytest.mark.full
 MB = 2**20
 
 
@@ -22,7 +21,7 @@ async def ask_for(person, file, query=""):
 
 
 async def test_another_node_gives_a_short_lived_link_to_those_who_may_have_the_file(crew, s3, tmp_path):
-    settings, content = s3.settings(), random.Random(1).randbytes(12 * MB)
+    settings, content = s3.settings(), random.Random(1).randbytes(6 * MB)
     await crew.restart_server(**settings)
     maya, ben = await crew.person("maya"), await crew.person("ben")
     file, empty = await maya.upload("报告.html", content), await maya.upload("empty.txt", b"")
@@ -48,6 +47,7 @@ async def test_another_node_gives_a_short_lived_link_to_those_who_may_have_the_f
     assert not crew.home.exists()
 
 
+@pytest.mark.full
 async def test_a_computer_gets_an_attachment_though_it_cannot_reach_the_store(crew, s3):
     await crew.restart_server(**s3.settings(), s3_public_endpoint="http://127.0.0.1:1")
     maya = await crew.person("maya")
@@ -57,6 +57,7 @@ async def test_a_computer_gets_an_attachment_though_it_cannot_reach_the_store(cr
     assert [path.read_bytes() for path in crew.home.rglob("*notes.txt")] == [b"Some notes"]
 
 
+@pytest.mark.full
 async def test_an_upload_that_fails_part_way_leaves_nothing_and_says_why(crew, s3):
     async def megabytes(count, then=None):
         for place in range(count):

@@ -208,6 +208,14 @@ async def test_a_link_on_another_node_is_replaced_asked_and_revoked_alike(crew, 
         assert (await far.next("dismissed"))["reason"] == "revoked"
 
 
+@pytest.mark.full
+async def test_a_revoked_computer_is_dismissed_though_the_ring_is_lost(crew, work, monkeypatch):
+    async with Crew.running(crew.database_url, crew.folder / "other") as other:
+        monkeypatch.setattr(other.node.doorbell, "ring", lambda *_: None)
+        await Client(other, "maya", work.maya.token).call("computer_revoke", computer="laptop")
+        assert (await work.daemon.next("dismissed"))["reason"] == "revoked"
+
+
 async def test_a_link_that_does_not_start_with_a_hello_is_closed(crew, work):
     rude = await Daemon.linked(crew, work.laptop.credential, facts=None)
     with suppress(ConnectionClosed):

@@ -62,7 +62,7 @@ async def _check_valkey(url: str) -> None:
 
     try:
         client = client_for(url)
-        client.connection_pool.make_connection()
+        client.connection_pool.make_connection()  # type: ignore[no-untyped-call]
     except (ValueError, TypeError):
         raise Problem(
             "CREWROOM_VALKEY_URL is not usable. Write it as valkey://:PASSWORD@HOST:PORT, "
