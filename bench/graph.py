@@ -1,7 +1,6 @@
 """What Chromium spends on one more step in a graph of 2,000, against a graph of 200."""
 
 import asyncio
-import shutil
 import sys
 import threading
 from collections import defaultdict
@@ -9,8 +8,9 @@ from collections.abc import Callable
 from statistics import median
 
 import asyncpg
-from playwright.sync_api import Browser, sync_playwright
+from playwright.sync_api import Browser
 
+from bench.chromium import chromium, signed_in
 from bench.rounds import flags
 from bench.stage import Stage, staged
 from crewroom.cli.scripted_model import Json, Use, serve_script
@@ -20,8 +20,6 @@ SIZES = (200, 2_000)
 MOST_RATIO = 2
 
 _STEPS_PER_ROUND = 10
-_PATIENCE_MS = 120_000
-_CHROMIUM = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 
 # The steps so far are put straight into the database. Those that are measured come from the real engine.
 _EARLIER_STEPS = """
@@ -64,9 +62,7 @@ def main() -> None:
     with serve_script([], model.answer) as server, staged() as stage:
         stage.person.call("provider_create", name="scripted", api="openai-chat", base_url=server.base_url)
         turns = [_long_turn(stage, size) for size in SIZES]
-        with sync_playwright() as playwright:
-            program = next(filter(None, map(shutil.which, _CHROMIUM)), None)
-            browser = playwright.chromium.launch(executable_path=program)
+        with chromium() as browser:
             rounds = [_watch(stage, browser, model, turn) for turn in turns]
             # The first round warms the browser up.
             _, *measured = [[each() for each in rounds] for _ in range(options.rounds + 1)]
@@ -100,15 +96,11 @@ def _long_turn(stage: Stage, size: int) -> Json:
 
 def _watch(stage: Stage, browser: Browser, model: Model, turn: Json) -> Callable[[], float]:
     """Returns what runs a round: the main thread's processor time for a step, in ms, over the whole page."""
-    context = browser.new_context(base_url=stage.up.url, locale="en-US", reduced_motion="reduce")
-    context.set_default_timeout(_PATIENCE_MS)
-    page = context.new_page()
-    page.goto(stage.up.run("admin", "link", "--workspace", "acme", "--member", "maya").stdout.strip())
-    page.get_by_role("navigation").first.wait_for()
+    page = signed_in(browser, stage.up)
     page.goto(f"/rooms/{turn['room']}?turn={turn['id']}")
     page.get_by_role("radio", name="Graph").check()
     page.evaluate(_UNTIL_DRAWN, "make part")
-    meter = context.new_cdp_session(page)
+    meter = page.context.new_cdp_session(page)
     meter.send("Performance.enable", {"timeDomain": "threadTicks"})
 
     def spent() -> float:

@@ -1,6 +1,10 @@
 """Booking calls, and reading the totals."""
 
-from datetime import datetime
+import asyncio
+import random
+from collections import Counter
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 import pytest
 
@@ -51,6 +55,35 @@ async def test_a_call_with_no_known_price_is_unpriced_rather_than_free(maya, boo
     await book("absurd", model="", input_tokens=-5, output_tokens=2**70, cache_read_tokens=9)
     summary = await maya.call("ledger_summary")
     assert (summary["calls"], summary["unpriced_calls"], summary["cost"]) == (3, 3, 0)
+
+
+async def test_any_period_in_any_time_zone_adds_up_to_its_calls(maya, book):
+    """The days are those on which Havana's clocks go back to midnight."""
+    dice, start = random.Random(1), datetime.fromisoformat("2025-10-31T00:00Z")
+    minutes = sorted({*dice.sample(range(5 * 24 * 60), 40), 52 * 60 + 30, 53 * 60 + 30})
+    calls = [
+        (start + timedelta(minutes=minute), dice.choice(["scout", None]), dice.choice("ab"), minute + 1)
+        for minute in minutes
+    ]
+    for at, agent, model, tokens in calls:
+        await book(f"{at}", at.isoformat(), agent=agent, model=model, input_tokens=tokens)
+
+    for zone in ["UTC", "Asia/Kathmandu", "America/Havana"] * 4:
+        since, until = sorted(call[0] for call in dice.sample(calls, 2))
+        expected = Counter()
+        for at, agent, model, tokens in calls:
+            if since <= at < until:
+                expected[f"{at.astimezone(ZoneInfo(zone)).date()}", agent, model] += tokens
+        period = {"since": since.isoformat(), "until": until.isoformat()}
+        rows = (await maya.call("ledger_usage", **period, timezone=zone))["rows"]
+        assert {(row["day"], row["agent"], row["model"]): row["input_tokens"] for row in rows} == expected
+        assert (await maya.call("ledger_summary", **period))["input_tokens"] == expected.total()
+
+
+async def test_calls_that_are_booked_at_once_all_count(maya, book):
+    await asyncio.gather(*(book(f"call {number % 20}", input_tokens=1) for number in range(30)))
+    summary = await maya.call("ledger_summary")
+    assert (summary["calls"], summary["input_tokens"]) == (20, 20)
 
 
 async def test_usage_is_broken_down_by_the_viewers_day_agent_and_model(maya, book):

@@ -45,10 +45,8 @@ class WhichRule(Input):
 @verb("approval_list", risk="safe")
 async def list_approvals(call: Call, args: ListApprovals) -> Approvals:
     """List the tool calls that wait for a person, in one room or in all that you may read."""
-    readable = await rooms.one_or_all(call, args.room)
-    return Approvals(
-        approvals=await approvals.select(call, "state = 'pending' AND room = ANY ($1)", readable)
-    )
+    where, values = await rooms.one_or_all(call, args.room, "approvals.room")
+    return Approvals(approvals=await approvals.select(call, f"state = 'pending' AND {where}", *values))
 
 
 @verb("approval_decide", risk="always_confirm")
@@ -112,22 +110,16 @@ async def _remember(call: Call, asked: Approval) -> None:
 @verb("rule_list", risk="safe")
 async def list_rules(call: Call, args: ListRules) -> Rules:
     """List what agents were allowed to do always, in the rooms that you may read."""
-    rows = await call.db.fetch(
-        "SELECT * FROM approval_rules WHERE room = ANY ($1) AND agent = coalesce($2, agent)"
-        " ORDER BY created_at",
-        await rooms.one_or_all(call, None),
-        args.agent and (await roster.named(call, args.agent)).handle,
-    )
+    agent = args.agent and (await roster.named(call, args.agent)).handle
+    where, values = await rooms.one_or_all(call, None, "approval_rules.room", agent=agent)
+    rows = await call.db.fetch(f"SELECT * FROM approval_rules WHERE {where} ORDER BY created_at", *values)
     return Rules(rules=[Rule(**row) for row in rows])
 
 
 @verb("rule_revoke", risk="normal")
 async def revoke_rule(call: Call, args: WhichRule) -> Done:
     """Make an agent ask again."""
-    if not await call.db.fetchval(
-        "DELETE FROM approval_rules WHERE id = $1 AND room = ANY ($2) RETURNING true",
-        args.rule,
-        await rooms.one_or_all(call, None),
-    ):
+    where, values = await rooms.one_or_all(call, None, "approval_rules.room", id=args.rule)
+    if not await call.db.fetchval(f"DELETE FROM approval_rules WHERE {where} RETURNING true", *values):
         raise NotFound("no_such_rule", "There is no such rule. It may already be revoked.")
     return Done()

@@ -189,11 +189,10 @@ async def for_member(call: Call, args: WhichConversation) -> tuple[Room, Agent]:
 @verb("conversation_list", risk="safe")
 async def list_conversations(call: Call, args: ListConversations) -> Conversations:
     """List agents' conversations, each with the command that resumes it in a terminal."""
+    agent = args.agent and (await roster.named(call, args.agent)).handle
+    where, values = await rooms.one_or_all(call, args.room, "conversations.room", agent=agent)
     rows = await call.db.fetch(
-        f"SELECT {_COLUMNS} FROM conversations"
-        f" WHERE room = ANY ($1) AND agent = coalesce($2, agent) AND {_STARTED} ORDER BY updated_at DESC",
-        await rooms.one_or_all(call, args.room),
-        args.agent and (await roster.named(call, args.agent)).handle,
+        f"SELECT {_COLUMNS} FROM conversations WHERE {where} AND {_STARTED} ORDER BY updated_at DESC", *values
     )
     return Conversations(conversations=[Conversation(**row) for row in rows])
 

@@ -7,6 +7,7 @@ from crewroom.agents.shapes import Approval, Turn, TurnStep
 from crewroom.chat import rooms
 from crewroom.chat.rooms import RoomRef
 from crewroom.kernel.calls import Call
+from crewroom.kernel.paging import limit_in_order
 from crewroom.kernel.shapes import Id, Input, Output
 from crewroom.kernel.verbs import verb
 from crewroom.models import ledger
@@ -51,13 +52,11 @@ async def get_turn(call: Call, args: WhichTurn) -> TurnRecord:
 @verb("turn_list", risk="safe", audience="members")
 async def list_turns(call: Call, args: ListTurns) -> Turns:
     """List turns in the rooms that you may read, newest first."""
+    agent = args.agent and (await roster.named(call, args.agent, removed_too=True)).handle
+    where, values = await rooms.one_or_all(call, args.room, "turns.room", agent=agent, request=args.request)
+    # Sorting by an expression keeps the planner from walking all of history in search of the live ones.
+    order = "AND live ORDER BY started_at AT TIME ZONE 'UTC'" if args.live else "ORDER BY started_at"
     found = await turns.select(
-        call,
-        "room = ANY ($1) AND agent = coalesce($2, agent) AND request = coalesce($3, request)"
-        f" {'AND live' if args.live else ''} ORDER BY started_at DESC LIMIT $4",
-        await rooms.one_or_all(call, args.room),
-        args.agent and (await roster.named(call, args.agent, removed_too=True)).handle,
-        args.request,
-        args.limit,
+        call, f"{where} {order} DESC {limit_in_order(f'${len(values) + 1}')}", *values, args.limit
     )
     return Turns(turns=found)

@@ -112,6 +112,7 @@ async def paused_requests(call: Call) -> list[InboxItem]:
     ]
 
 
+_WRITTEN_BY_ME = "author = $1 AND notice IS NULL AND NOT deleted"
 # A question mark that ends a sentence, outside code. One inside a web address has more after it.
 _ASKS = r"""regexp_replace(text, '```(?:[^`]|``?[^`])*```|`[^`\n]*`', 'x', 'g') ~ '\?([\s*_)"”]|$)|？'"""
 
@@ -124,24 +125,39 @@ async def questions(call: Call) -> list[InboxItem]:
     """
     rows = await call.db.fetch(
         f"""
-        WITH asked AS MATERIALIZED (
-            SELECT message.* FROM rooms, LATERAL (
+        WITH lanes AS MATERIALIZED (
+            SELECT room, lane, min(seq) AS first, array_agg(seq) AS seqs FROM mentions
+            WHERE member = $1 AND may_ask AND created_at > {RECENT} GROUP BY room, lane
+        ), since_i_spoke AS MATERIALIZED (
+            -- Most were answered long ago, which one look at the end of their lane tells.
+            SELECT room, seq FROM lanes JOIN (
+                SELECT id, last_seq - {QUESTION_REACH} AS reach FROM rooms
+                WHERE $1 = ANY (members) AND kind IN ('group', 'direct') AND NOT archived OFFSET 0
+            ) mine ON id = room, LATERAL (
+                SELECT coalesce((
+                    SELECT seq FROM messages
+                    WHERE room = lanes.room AND lane = lanes.lane AND seq > greatest(first, reach)
+                        AND {_WRITTEN_BY_ME} AND mentions = '[]'
+                    ORDER BY seq DESC LIMIT 1
+                ), reach) AS spoke OFFSET 0
+            ) last, unnest(seqs) seq WHERE seq > spoke
+        ), asked AS MATERIALIZED (
+            SELECT message.* FROM since_i_spoke place, LATERAL (
                 SELECT id, room, thread, lane, seq, author, text, created_at FROM messages
-                WHERE room = rooms.id AND seq > last_seq - {QUESTION_REACH}
-                    AND mentions <> '[]' AND text ~ '[?？]' AND created_at > {RECENT}
-                    AND mentions @> jsonb_build_array(jsonb_build_object('member', $1::text))
+                WHERE (room, seq) = (place.room, place.seq)
                     AND NOT reactions @> jsonb_build_array(jsonb_build_object('members', ARRAY[$1::text]))
                 OFFSET 0
             ) message
-            WHERE $1 = ANY (members) AND kind IN ('group', 'direct') AND NOT archived
-                AND author IN (SELECT handle FROM agents)
-                AND 'question:' || message.id NOT IN {DISMISSED}
+            WHERE author IN (SELECT handle FROM agents) AND 'question:' || id NOT IN {DISMISSED}
         ), written AS MATERIALIZED (
-            SELECT room, mine.* FROM (SELECT room, min(seq) AS first FROM asked GROUP BY room) here, LATERAL (
-                SELECT lane, coalesce(named ->> 'member', '{EVERYONE}') AS addressee, max(seq) AS seq
+            SELECT room, lane, mine.* FROM (
+                SELECT room, each.lane, min(seq) AS first FROM asked, unnest(ARRAY[lane, id]) each (lane)
+                GROUP BY room, each.lane
+            ) here, LATERAL (
+                SELECT coalesce(named ->> 'member', '{EVERYONE}') AS addressee, max(seq) AS seq
                 FROM messages LEFT JOIN jsonb_array_elements(mentions) named ON true
-                WHERE room = here.room AND seq > first AND author = $1 AND notice IS NULL AND NOT deleted
-                GROUP BY lane, addressee
+                WHERE room = here.room AND lane = here.lane AND seq > first AND {_WRITTEN_BY_ME}
+                GROUP BY addressee
             ) mine
         )
         SELECT * FROM asked WHERE CASE WHEN NOT EXISTS (
@@ -173,13 +189,11 @@ async def failures(call: Call) -> list[InboxItem]:
         f"""
         SELECT * FROM (
             SELECT concat_ws(':', 'failed', request, md5(agent || extract(epoch FROM ended_at))) AS item,
-                request, agent, code, reason, ended_at AS since
+                request, agent, code, reason, ended_at AS since, asked_by
             FROM receipts WHERE state = 'failed' AND ended_at > {RECENT}
-                -- A task retries by itself, and has an item of its own when it gives up.
-                AND NOT EXISTS (SELECT FROM messages WHERE id = asked_by AND notice IS NOT NULL)
             UNION ALL
             SELECT concat_ws(':', 'failed', id, version), id, NULL, triage ->> 'code', triage ->> 'reason',
-                created_at
+                created_at, NULL
             FROM requests WHERE asker = $1 AND triage ->> 'state' = 'failed' AND created_at > {RECENT}
                 AND triage ->> 'code' <> 'stopped'
             ORDER BY since DESC
@@ -187,6 +201,8 @@ async def failures(call: Call) -> list[InboxItem]:
             SELECT {PLACE} FROM requests {WITH_ROOM_AND_MESSAGE}
             WHERE requests.id = failure.request AND asker = $1 AND {READABLE} AND NOT archived
                 AND deleted IS NOT true
+                -- A task retries by itself, and has an item of its own when it gives up.
+                AND (SELECT notice FROM messages WHERE id = asked_by AND requests.asker = $1) IS NULL
             -- Has the planner look these up one by one, and stop at the limit.
             OFFSET 0
         ) mine WHERE item NOT IN {DISMISSED}

@@ -75,17 +75,17 @@ class Pong(Output):
 @verb("queue_list", risk="safe", audience="everyone")
 async def list_queue(call: Call, args: ListQueue) -> Queue:
     """List what agents are working on or have still to take up, and why each waits."""
+    agent = args.agent and (await roster.named(call, args.agent)).handle
+    where, values = await rooms.one_or_all(call, args.room, "requests.room", agent=agent)
     rows = await call.db.fetch(
-        """
+        f"""
         SELECT request, agent, requests.room, requests.message, asker, since,
             state, code, reason, until, position
         FROM (SELECT request, agent, min(created_at) AS since, min(place) FROM asks GROUP BY 1, 2) open
             JOIN receipts USING (request, agent) JOIN requests ON requests.id = request
-        WHERE requests.room = ANY ($1) AND agent = coalesce($2, agent) ORDER BY open.min LIMIT $3
+        WHERE {where} ORDER BY open.min LIMIT {MOST_LISTED}
         """,
-        await rooms.one_or_all(call, args.room),
-        args.agent and (await roster.named(call, args.agent)).handle,
-        MOST_LISTED,
+        *values,
     )
     return Queue(entries=[QueueEntry(**row) for row in rows])
 
@@ -100,20 +100,18 @@ async def get_status(call: Call, args: WhichAgent) -> AgentStatus:
     if agent.computer and not obstacle:
         reason = await computers.missing_engine(call, agent.computer, agent.engine, agent.command) or None
         obstacle = reason and "engine_missing"
-    mine = (agent.handle, await rooms.one_or_all(call, None))
-    ended = await turns.select(
-        call, "agent = $1 AND room = ANY ($2) AND NOT live ORDER BY started_at DESC LIMIT 1", *mine
-    )
+    its, values = await rooms.one_or_all(call, None, "room", agent=agent.handle)
+    ended = await turns.select(call, f"{its} AND NOT live ORDER BY started_at DESC LIMIT 1", *values)
+    live = await turns.select(call, f"{its} AND live", *values)
     return AgentStatus(
         **agent.model_dump(include={"engine", "model", "computer"}),
         agent=agent.handle,
         obstacle=obstacle,
         reason=reason,
         until=until,
-        turns=await turns.select(call, "agent = $1 AND room = ANY ($2) AND live ORDER BY started_at", *mine),
+        turns=sorted(live, key=lambda turn: turn.started_at),
         waiting=await call.db.fetchval(
-            "SELECT count(DISTINCT request) FROM asks WHERE agent = $1 AND room = ANY ($2) AND turn IS NULL",
-            *mine,
+            f"SELECT count(DISTINCT request) FROM asks WHERE {its} AND turn IS NULL", *values
         ),
         last_turn=ended[0] if ended else None,
     )

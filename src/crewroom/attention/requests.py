@@ -30,7 +30,7 @@ DEFAULT_TURNS = 24
 DELETED = "The message was deleted."
 # Of a row that has a `request`.
 NOT_PAUSED = "EXISTS (SELECT FROM requests WHERE id = request AND paused IS NULL)"
-OPEN = "id IN (SELECT request FROM asks UNION ALL SELECT request FROM triages)"
+OPEN = "id = ANY (ARRAY(SELECT request FROM asks UNION ALL SELECT request FROM triages))"
 # Requests with a receipt that a sleeping computer, a limit, a pause or an approval has overtaken.
 OUT_OF_DATE = f"""
     SELECT request FROM ({standings.OF_ALL_REQUESTS}) open JOIN receipts shown USING (request, agent)

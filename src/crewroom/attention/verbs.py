@@ -23,6 +23,7 @@ from crewroom.chat.rooms import RoomRef
 from crewroom.chat.shapes import Message
 from crewroom.kernel.calls import Call
 from crewroom.kernel.ids import is_task
+from crewroom.kernel.paging import limit_in_order
 from crewroom.kernel.refusals import Conflict, Forbidden
 from crewroom.kernel.shapes import Id, Input, Output, Position
 from crewroom.kernel.verbs import verb
@@ -94,11 +95,17 @@ async def _receipts_of(call: Call, message: Message) -> Receipts:
 @verb("request_list", risk="safe", audience="members")
 async def list_requests(call: Call, args: ListRequests) -> Requests:
     """List requests with their receipts, newest first, in one room or in all that you may read."""
+    where, values = await rooms.one_or_all(call, args.room, "requests.room")
+    for condition, seq in (("seq >", args.after), ("seq <", args.before)):
+        if seq is not None:
+            values.append(seq)
+            where += f" AND {condition} ${len(values)}"
+    order = "seq" if args.room and (args.after, args.before) != (None, None) else "created_at"
+    if args.open:
+        # Sorting by an expression keeps the planner from walking all of history in search of the open ones.
+        where, order = f"{where} AND {requests.OPEN}", "created_at AT TIME ZONE 'UTC'"
     found = await requests.select(
-        call,
-        "room = ANY ($1) AND ($2::bigint IS NULL OR seq > $2) AND ($3::bigint IS NULL OR seq < $3)"
-        f" AND {requests.OPEN if args.open else 'true'} ORDER BY created_at DESC LIMIT $4",
-        *(await rooms.one_or_all(call, args.room), args.after, args.before, args.limit),
+        call, f"{where} ORDER BY {order} DESC {limit_in_order(f'${len(values) + 1}')}", *values, args.limit
     )
     return Requests(requests=found)
 

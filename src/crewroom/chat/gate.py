@@ -70,10 +70,10 @@ def _mark(lane: str) -> str:
 _SAID = "notice IS NULL AND NOT deleted"
 # A thread's first message is in the room's own line, and is owed in the thread unless it was seen there.
 _PAST_THE_MARK = f"""
-    SELECT seq, author, text, attachments FROM messages
+    SELECT id, seq, author, text, attachments FROM messages
     WHERE room = $2 AND lane = $3 AND seq > {_mark("$3")} AND {_SAID}
     UNION ALL
-    SELECT seq, author, text, attachments FROM messages
+    SELECT id, seq, author, text, attachments FROM messages
     WHERE id = $3 AND seq > greatest({_mark("$3")}, {_mark("''")}) AND {_SAID}
 """
 
@@ -94,9 +94,9 @@ async def _page(
     return await messages.select(
         change,
         f"""
-        room = $2 AND seq IN (
-            SELECT seq FROM (
-                SELECT seq, row_number() OVER so_far AS place,
+        id = ANY (ARRAY(
+            SELECT id FROM (
+                SELECT id, row_number() OVER so_far AS place,
                     sum(octet_length(text) + octet_length(attachments::text) + {wrapping}) OVER so_far AS size
                 FROM (
                     SELECT * FROM ({_PAST_THE_MARK}) owed
@@ -104,7 +104,7 @@ async def _page(
                 ) new
                 WINDOW so_far AS (ORDER BY seq {order})
             ) sized WHERE size <= {most_bytes} OR place = 1
-        ) ORDER BY seq
+        )) ORDER BY seq
         """,
         *lane.key,
         after,

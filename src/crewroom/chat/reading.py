@@ -5,7 +5,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import Field, StringConstraints
 
-from crewroom.chat import gate, messages, rooms, terms
+from crewroom.chat import gate, messages, rooms, search, terms
 from crewroom.chat.gate import Lane
 from crewroom.chat.messages import WhichMessage
 from crewroom.chat.rooms import RoomRef, WhichRoom
@@ -93,12 +93,7 @@ async def search_messages(call: Call, args: Search) -> Messages:
     author = (await members.named(call, args.author, removed_too=True)).handle if args.author else None
     if not (query := terms.query_for(args.query)):
         return Messages(messages=[])
-    found = await messages.select(
-        call,
-        "id = ANY (ARRAY(SELECT search_messages($1::text::tsquery, $2, $3, $4, $5, $6)))"
-        " ORDER BY created_at DESC",
-        *(query, *rooms.reader_of(call), room, author, args.limit),
-    )
+    found = await search.newest(call, query, room, author, args.limit)
     return Messages(messages=fitting_a_model(call, found))
 
 

@@ -82,12 +82,29 @@ async def locked(change: Change, room_id: str) -> Room:
     return Room(**row)
 
 
-async def one_or_all(call: Call, ref: str | None) -> list[str]:
-    """The id of this room or, with none named, of every room that the caller may read."""
+def readable(column: str, readers: str = "$1", turn_room: str = "$2") -> str:
+    """SQL for whether the room with this id may be read, given the two values of `reader_of`.
+
+    It is looked up row by row: every task has a room, so a list of them all grows without end.
+    """
+    return f"(SELECT may_read(its, {readers}, {turn_room}) FROM rooms its WHERE its.id = {column})"
+
+
+async def one_or_all(call: Call, ref: str | None, column: str, **wanted: Any) -> tuple[str, list[Any]]:
+    """A condition, and its values, for rows of this room or else of any that the caller may read.
+
+    Each of `wanted` that is not None must equal its column too. The others are left out, so that each query
+    can use its own index.
+    """
     if ref:
-        return [(await for_member(call, ref)).id]
-    rows = await call.db.fetch("SELECT id FROM rooms WHERE may_read(rooms, $1, $2)", *reader_of(call))
-    return [row["id"] for row in rows]
+        conditions, values = [f"{column} = $1"], list[Any]([(await for_member(call, ref)).id])
+    else:
+        conditions, values = [readable(column)], [*reader_of(call)]
+    for name, value in wanted.items():
+        if value is not None:
+            values.append(value)
+            conditions.append(f"{name} = ${len(values)}")
+    return " AND ".join(conditions), values
 
 
 async def private_readers(change: Change, room_ids: Iterable[str]) -> dict[str, frozenset[str]]:

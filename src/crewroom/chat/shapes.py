@@ -40,7 +40,7 @@ class RoomView(Room):
     unread: int
     """Messages after `read_seq`, thread replies included and deleted ones not. Posting reads a room."""
     mentions: int
-    """How many of those mention you."""
+    """How many of those mention you, counted up to 100."""
 
 
 class Reaction(Output):

@@ -7,9 +7,15 @@ from crewroom.kernel.calls import Call, Change
 from crewroom.kernel.shapes import Position
 from crewroom.kernel.verbs import verb
 
+MOST_MENTIONS = 100
+_NAMING = f"""(
+    SELECT seq FROM mentions WHERE member = {{}} AND room = rooms.id AND seq > read_seq
+    ORDER BY seq LIMIT {MOST_MENTIONS}
+)"""
+
 # Joined to `rooms`, with the member's handle as $1. A member's own post moves their mark, so the count is
 # a subtraction, and costs the same however much is unread.
-STANDING = """
+STANDING = f"""
     LATERAL (SELECT $1 = ANY (members) AS joined) membership,
     LATERAL (
         SELECT coalesce(max(seq), last_seq) FROM read_marks WHERE joined AND member = $1 AND room = rooms.id
@@ -19,11 +25,8 @@ STANDING = """
         WHERE room = rooms.id AND seq > read_seq AND deleted
     ) new (unread),
     LATERAL (
-        SELECT count(*) FROM messages
-        WHERE room = rooms.id AND seq > read_seq AND mentions <> '[]' AND (
-            mentions @> jsonb_build_array(jsonb_build_object('member', $1::text))
-            OR mentions @> '[{"member": "all"}]'
-        )
+        SELECT least(count(*), {MOST_MENTIONS})
+        FROM ({_NAMING.format("$1")} UNION {_NAMING.format("'all'")}) each WHERE read_seq < last_seq
     ) named (mentions)
 """
 

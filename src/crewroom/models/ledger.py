@@ -7,6 +7,7 @@ from crewroom.kernel.calls import Call, Change
 from crewroom.kernel.events import EventType
 from crewroom.kernel.shapes import Output
 from crewroom.models import prices
+from crewroom.models.ledger_totals import MEASURES, SO_FAR
 from crewroom.models.tuning import Tuning
 
 MOST_TOKENS = 10**12
@@ -27,6 +28,30 @@ TURN_CHARGED = EventType("turn.charged", Charged, local=True)
 AccessCheck = Callable[[Call, str], Awaitable[object]]
 ACCESS: dict[str, AccessCheck] = {}
 """For `request` and `turn`, the owning package's function that refuses one the caller may not see."""
+
+_BOOK = f"""
+    WITH booked AS (
+        INSERT INTO ledger (key, purpose, agent, request_id, turn_id, engine, model, task_id, utterance,
+            cost, estimated, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens,
+            created_at, {SO_FAR})
+        SELECT $1, $2, $3, $4, $5, $6, $7, $14, $15, this.*,
+            greatest(now(), previous.created_at + interval '1 microsecond'),
+            {", ".join(f"coalesce({name}_so_far, 0) + {added}" for name, added in MEASURES.items())}
+        FROM (VALUES ($8::numeric, $9::boolean, $10::bigint, $11::bigint, $12::bigint, $13::bigint))
+            this (cost, estimated, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens)
+        LEFT JOIN (
+            -- Under row-level security, a condition that calls `coalesce` itself cannot use an index.
+            SELECT created_at, {SO_FAR} FROM ledger WHERE series = (SELECT md5(coalesce($3, '') || '/' || $7))
+            ORDER BY created_at DESC LIMIT 1
+        ) previous ON true
+        ON CONFLICT (workspace_id, key) DO NOTHING RETURNING *
+    )
+    INSERT INTO monthly_spend AS old (month, agent, tokens, cost)
+    SELECT date_trunc('month', created_at), coalesce(agent, ''), input_tokens + output_tokens,
+        coalesce(cost, 0)
+    FROM booked ON CONFLICT (workspace_id, month, agent) DO UPDATE
+    SET tokens = old.tokens + excluded.tokens, cost = old.cost + excluded.cost RETURNING true
+"""
 
 
 async def book(
@@ -64,20 +89,12 @@ async def book(
     cost = prices.cost_as_set(tuning, tokens) if tuning else None
     if cost is None:
         cost = await asyncio.to_thread(prices.cost, makers_name, provider_url, **tokens)
+    # Each call's totals build on those of the one before it.
+    await change.db.execute(
+        "SELECT pg_advisory_xact_lock(hashtext(current_workspace()), hashtext('ledger ' || $1))", agent or ""
+    )
     if await change.db.fetchval(
-        """
-        WITH booked AS (
-            INSERT INTO ledger (key, purpose, agent, request_id, turn_id, engine, model, cost, estimated,
-                input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, task_id, utterance)
-            VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
-            ON CONFLICT DO NOTHING RETURNING *
-        )
-        INSERT INTO monthly_spend AS old (month, agent, tokens, cost)
-        SELECT date_trunc('month', created_at), coalesce(agent, ''), input_tokens + output_tokens,
-            coalesce(cost, 0)
-        FROM booked ON CONFLICT (workspace_id, month, agent) DO UPDATE
-        SET tokens = old.tokens + excluded.tokens, cost = old.cost + excluded.cost RETURNING true
-        """,
+        _BOOK,
         *(key, purpose, agent, request, turn, engine, model, cost, estimated, *tokens.values(), task),
         utterance,
     ):

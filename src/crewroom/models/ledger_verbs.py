@@ -10,25 +10,13 @@ from crewroom.kernel.calls import Call
 from crewroom.kernel.refusals import BadInput
 from crewroom.kernel.shapes import Id, Input, Output
 from crewroom.kernel.verbs import verb
+from crewroom.models import ledger_totals
 from crewroom.models.ledger import ACCESS
 
-Time = Annotated[
-    AwareDatetime, Field(ge=datetime(1970, 1, 1, tzinfo=UTC), le=datetime(9000, 1, 1, tzinfo=UTC))
-]
+_EARLIEST, _LATEST = datetime(1970, 1, 1, tzinfo=UTC), datetime(9000, 1, 1, tzinfo=UTC)
+Time = Annotated[AwareDatetime, Field(ge=_EARLIEST, le=_LATEST)]
 # PostgreSQL would also take UTC+8, and read its sign backwards.
 TimeZone = Annotated[str, StringConstraints(max_length=80, pattern=r"^[A-Za-z_]+(/[A-Za-z0-9_+-]+){0,2}$")]
-
-_TOTALS = """
-    count(*) AS calls,
-    count(*) FILTER (WHERE cost IS NULL) AS unpriced_calls,
-    count(*) FILTER (WHERE estimated) AS estimated_calls,
-    coalesce(sum(input_tokens), 0) AS input_tokens,
-    coalesce(sum(output_tokens), 0) AS output_tokens,
-    coalesce(sum(cache_read_tokens), 0) AS cache_read_tokens,
-    coalesce(sum(cache_write_tokens), 0) AS cache_write_tokens,
-    coalesce(sum(cache_read_tokens) / nullif(sum(input_tokens), 0), 0) AS cache_hit_rate,
-    coalesce(sum(cost), 0) AS cost
-"""
 
 
 class Totals(Output):
@@ -67,9 +55,9 @@ async def summarize(call: Call, args: SummarizeLedger) -> Totals:
     for kind, named in (("request", args.request), ("turn", args.turn)):
         if named and kind in ACCESS:
             await ACCESS[kind](call, named)
-    where, values = _matching(args, request=args.request, turn=args.turn)
-    (row,) = await call.db.fetch(f"SELECT {_TOTALS} FROM ledger WHERE {where}", *values)
-    return Totals(**row)
+    if args.request or args.turn:
+        return Totals(**await ledger_totals.of_work(call, _period(args), args.request, args.turn))
+    return Totals(**await ledger_totals.of_period(call, _period(args)))
 
 
 class BreakDownLedger(Period):
@@ -93,36 +81,16 @@ class UsageReport(Output):
 @verb("ledger_usage", risk="safe")
 async def break_down(call: Call, args: BreakDownLedger) -> UsageReport:
     """Break the workspace's model calls down by day, agent and model."""
-    where, values = _matching(args)
     try:
         await call.db.execute("SELECT now() AT TIME ZONE $1::text", args.timezone)
     except asyncpg.InvalidParameterValueError:
         raise BadInput(
             "bad_input", f"{args.timezone} is not a time zone. Use an IANA name, such as Europe/Paris."
         ) from None
-    *rows, total = await call.db.fetch(
-        f"""
-        SELECT (created_at AT TIME ZONE ${len(values) + 1}::text)::date AS day, agent, model, {_TOTALS}
-        FROM ledger WHERE {where}
-        GROUP BY GROUPING SETS ((day, agent, model), ()) ORDER BY day NULLS LAST, agent, model
-        """,
-        *values,
-        args.timezone,
-    )
+    *rows, total = await ledger_totals.by_day(call, _period(args), args.timezone)
     return UsageReport(rows=[UsageRow(**row) for row in rows], total=Totals(**total))
 
 
-def _matching(
-    period: Period, request: str | None = None, turn: str | None = None
-) -> tuple[str, list[object]]:
-    """Only the conditions that were given, so that each query can use its own index."""
-    conditions = {
-        "created_at >= {}": period.since,
-        "created_at < {}": period.until,
-        "lower(agent) = lower({})": period.agent and period.agent.strip().removeprefix("@"),
-        "request_id = {}": request,
-        "turn_id = {}": turn,
-    }
-    given = {condition: value for condition, value in conditions.items() if value is not None}
-    where = " AND ".join(condition.format(f"${place}") for place, condition in enumerate(given, 1))
-    return where or "true", list(given.values())
+def _period(args: Period) -> ledger_totals.Period:
+    agent = args.agent and args.agent.strip().removeprefix("@")
+    return args.since or _EARLIEST, args.until or _LATEST, agent

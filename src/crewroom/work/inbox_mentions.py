@@ -4,6 +4,8 @@ from crewroom.attention import inbox
 from crewroom.attention.inbox import DISMISSED, LIMIT, RECENT, InboxItem, action
 from crewroom.attention.inbox_rooms import place_of
 from crewroom.kernel.calls import Call
+from crewroom.kernel.ids import TASK
+from crewroom.people.handles import EVERYONE
 
 # A worker's question and its delivery are items of their own for the one who asked.
 _LISTED_ALREADY = """$1 = coalesce((SELECT asker FROM requests WHERE id = tasks.request), tasks.creator) AND (
@@ -18,16 +20,16 @@ _LISTED_ALREADY = """$1 = coalesce((SELECT asker FROM requests WHERE id = tasks.
 async def unread_mentions(call: Call) -> list[InboxItem]:
     rows = await call.db.fetch(
         f"""
-        SELECT message.*, tasks.number, tasks.title
-        FROM read_marks mark JOIN rooms ON rooms.id = mark.room JOIN tasks ON tasks.id = rooms.id, LATERAL (
+        WITH unread AS MATERIALIZED (
+            SELECT DISTINCT room, seq FROM mentions
+            WHERE member IN ($1, '{EVERYONE}') AND room ^@ '{TASK}_' AND created_at > {RECENT}
+                AND seq > (SELECT seq FROM read_marks WHERE member = $1 AND room = mentions.room)
+        )
+        SELECT message.*, tasks.number, tasks.title FROM unread, LATERAL (
             SELECT id, room, thread, seq, author, text, turn, created_at FROM messages
-            WHERE room = mark.room AND seq > mark.seq AND mentions <> '[]' AND created_at > {RECENT} AND (
-                mentions @> jsonb_build_array(jsonb_build_object('member', $1::text))
-                OR mentions @> '[{{"member": "all"}}]'
-            )
-            OFFSET 0
-        ) message
-        WHERE mark.member = $1 AND $1 = ANY (members) AND last_seq > mark.seq AND NOT ({_LISTED_ALREADY})
+            WHERE (room, seq) = (unread.room, unread.seq) OFFSET 0
+        ) message, LATERAL (SELECT * FROM tasks WHERE id = unread.room OFFSET 0) tasks
+        WHERE (SELECT $1 = ANY (members) FROM rooms WHERE id = unread.room) AND NOT ({_LISTED_ALREADY})
             AND 'task_mention:' || message.id NOT IN {DISMISSED}
         ORDER BY message.created_at DESC {LIMIT}
         """,

@@ -49,9 +49,10 @@ _TO_PEOPLE = f"""
     SELECT tasks.id, number, title, assignee, nudge.* FROM tasks, LATERAL (
         SELECT place, details, created_at FROM {_NUDGES} ORDER BY place DESC LIMIT 1
     ) nudge
-    WHERE state IN ('open', 'active') AND NOT halted AND details -> 'woke' = 'false' AND {_STANDS}
+    WHERE state IN ('open', 'active') AND NOT halted AND {_STANDS}
         AND 'task_nudge:' || place NOT IN (SELECT item FROM inbox_dismissals WHERE member = $3)
         AND nudge.created_at > {inbox.RECENT} AND CASE
+            WHEN details -> 'woke' IS DISTINCT FROM 'false' THEN false
             WHEN assignee IN (SELECT handle FROM members WHERE kind = 'person')
             THEN assignee = $3 AND {tasks.READABLE} ELSE {MINE}
         END

@@ -30,7 +30,8 @@ _TRACK_RECORDS = f"""
         FROM (
             SELECT task, accepted_by, returned FROM deliveries WHERE author = handle
             ORDER BY created_at DESC LIMIT {_RECENT_CLAIMS}
-        ) recent JOIN tasks done ON done.id = recent.task JOIN tasks new ON new.id = $1
+        ) recent JOIN tasks new ON new.id = $1,
+            LATERAL (SELECT * FROM tasks WHERE id = recent.task OFFSET 0) done
     ) delivered
 """
 

@@ -55,7 +55,6 @@ CREATE TABLE ledger (
     created_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (workspace_id, key)
 );
-CREATE INDEX ON ledger (workspace_id, created_at);
 CREATE INDEX ON ledger (workspace_id, request_id);
 CREATE INDEX ON ledger (workspace_id, turn_id, utterance);
 CREATE INDEX ON ledger (workspace_id, task_id) WHERE task_id IS NOT NULL;

@@ -68,7 +68,6 @@ CREATE TABLE messages (
 );
 CREATE INDEX ON messages (workspace_id, room, lane, seq);
 CREATE INDEX ON messages (workspace_id, room, seq) WHERE deleted;
-CREATE INDEX ON messages (workspace_id, room, seq) WHERE mentions <> '[]';
 CREATE INDEX ON messages (workspace_id, room, seq) WHERE pinned_by IS NOT NULL;
 CREATE INDEX ON messages (workspace_id, turn) WHERE turn IS NOT NULL;
 CREATE INDEX ON messages USING gin (terms);
@@ -80,15 +79,18 @@ CREATE FUNCTION search_messages(
     query tsquery, readers text[], turn_room text, only_room text, only_author text, most integer
 ) RETURNS SETOF text LANGUAGE sql STABLE SECURITY DEFINER
 BEGIN ATOMIC
-    SELECT id FROM messages
-    WHERE workspace_id = current_workspace() AND terms @@ query
-        AND (only_author IS NULL OR author = only_author)
-        AND room IN (
-            SELECT id FROM rooms
-            WHERE workspace_id = current_workspace() AND may_read(rooms, readers, turn_room)
-                AND (only_room IS NULL OR id = only_room)
-        )
-    ORDER BY created_at DESC LIMIT most;
+    SELECT id FROM (
+        -- Each `OFFSET 0` fixes an order: the index, then the sort, then access for only as many as are wanted.
+        SELECT id, room FROM (
+            SELECT workspace_id, id, room, author, created_at FROM messages WHERE terms @@ query OFFSET 0
+        ) anywhere
+        WHERE workspace_id = current_workspace()
+            AND (only_author IS NULL OR author = only_author) AND (only_room IS NULL OR room = only_room)
+        ORDER BY created_at DESC OFFSET 0
+    ) found WHERE (
+        SELECT may_read(rooms, readers, turn_room) FROM rooms
+        WHERE workspace_id = current_workspace() AND rooms.id = found.room
+    ) LIMIT most;
 END;
 
 CREATE TABLE attachments (

@@ -188,8 +188,6 @@ CREATE TABLE inbox_dismissals (
     FOREIGN KEY (workspace_id, member) REFERENCES members
 );
 CALL isolate('inbox_dismissals');
--- The few messages that could be questions for someone's inbox.
-CREATE INDEX ON messages (workspace_id, room, seq) WHERE mentions <> '[]' AND text ~ '[?？]';
 
 CREATE FUNCTION workspaces_with_open_requests() RETURNS SETOF text LANGUAGE sql STABLE SECURITY DEFINER
 BEGIN ATOMIC

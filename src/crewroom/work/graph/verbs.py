@@ -8,12 +8,16 @@ from crewroom.chat import messages, rooms
 from crewroom.chat.rooms import WhichRoom
 from crewroom.kernel.calls import Call
 from crewroom.kernel.refusals import NotFound
+from crewroom.kernel.paging import limit_in_order
 from crewroom.kernel.shapes import Id
 from crewroom.kernel.verbs import verb
 from crewroom.work.graph import outline, spending
 from crewroom.work.graph.shapes import Graph, GraphNode, GraphSteps
 
 STEPS_PER_PAGE = 1_000
+# Each finds its few turns by their own index, where the room's would walk through all of its history.
+_ONE_TURN = "(SELECT * FROM turns WHERE id = $3 OFFSET 0) turns"
+_OF_A_THREAD = "(SELECT * FROM turns WHERE thread = $2 OR asked_by = $2 OFFSET 0) turns"
 
 
 class GetGraph(WhichRoom):
@@ -43,11 +47,13 @@ async def get_graph(call: Call, args: GetGraph) -> Graph:
     room = await rooms.for_member(call, args.room)
     thread = args.thread and (await messages.thread_root(call, room.id, args.thread)).id
     only, before = [each and await turns.for_member(call, each) for each in (args.turn, args.before)]
+    among = _ONE_TURN if only else _OF_A_THREAD if thread else "turns"
     rows = await call.db.fetch(
-        """
-        SELECT id FROM turns WHERE room = $1 AND ($2::text IS NULL OR $2 IN (thread, asked_by))
-            AND id = coalesce($3, id) AND started_at < coalesce($4::timestamptz, 'infinity')
-        ORDER BY started_at DESC LIMIT $5
+        f"""
+        SELECT id FROM {among} WHERE room = $1 AND ($2::text IS NULL OR $2 IN (thread, asked_by))
+            AND ($3::text IS NULL OR id = $3)
+            AND started_at < (SELECT coalesce($4::timestamptz, 'infinity'))
+        ORDER BY started_at DESC {limit_in_order("$5")}
         """,
         *(room.id, thread, only and only.id, before and before.started_at, args.limit + 1),
     )

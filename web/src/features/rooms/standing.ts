@@ -3,6 +3,8 @@ import type { Message, ReadMark, Room, RoomView } from "@/api";
 export const mentionsMe = (message: Message, me: string) =>
   message.mentions.some(({ member }) => member === me || member === "all");
 
+const MOST_MENTIONS = 100;
+
 const readTo = (seq: number) => ({ last_seq: seq, read_seq: seq, unread: 0, mentions: 0 });
 
 /** Counts a message as the server does. One that the counts already include changes nothing. */
@@ -13,7 +15,7 @@ export function afterMessage(room: RoomView, message: Message, me: string): Room
     ...room,
     last_seq: message.seq,
     unread: room.unread + 1,
-    mentions: room.mentions + Number(mentionsMe(message, me)),
+    mentions: Math.min(room.mentions + Number(mentionsMe(message, me)), MOST_MENTIONS),
   };
 }
 
