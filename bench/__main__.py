@@ -9,7 +9,7 @@ from bench.rounds import flags
 from bench.table import Row
 
 # Each is a module with `measure(rounds: int) -> Iterator[Row]`.
-PARTS = ["posts"]
+PARTS = ["posts", "reads", "switching"]
 
 
 def main() -> None:

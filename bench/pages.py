@@ -18,6 +18,7 @@ def calls_of_pages(room: str, last_seq: int) -> dict[str, Calls]:
         "History page": [
             *_history(room, last_seq),
             *_history(room, last_seq // 2, before=last_seq // 2),
+            ("memory_sources", {"room": room}),
             ("turn_list", {"live": True, "limit": 200}),
             ("request_list", {"open": True, "limit": 1000}),
             ("approval_list", {}),

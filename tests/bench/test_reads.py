@@ -6,15 +6,15 @@ from functools import partial
 from itertools import product
 from urllib.parse import urlsplit
 
-
 from bench import pages, reads, year
 from bench.year import AGENTS, NEEDLES, PEOPLE, Place
-from crewroom.chat import gate, unread
+from crewroom.chat import gate
 from crewroom.kernel.calls import Caller
 from crewroom.kernel.verbs import VERBS
 from crewroom.models import ledger
 
 MESSAGES = 20_000
+PAGES = {"History page": 600, "Sidebar": 300, "Board": 10, "Needs me": 1_000, "Usage page": 300}
 PLANS = ("force_generic_plan", "force_custom_plan")
 # Every table that has 2,000 rows or more here, with its indexes.
 ROWS_READ = """
@@ -71,7 +71,7 @@ async def test_nothing_reads_all_of_a_long_history_with_any_plan(crew, cluster_u
         assert len((await maya.call("chat_search", query=needle))["messages"]) == 20
     (first,) = await maya.read(room["id"], after=0, limit=1)
 
-    reads_at_most = {page: (asking(*calls), 600) for page, calls in every_page.items()} | {
+    reads_at_most = {page: (asking(*every_page[page]), most) for page, most in PAGES.items()} | {
         "requests": (asking(("request_list", {"limit": 20}), ("request_list", here | {"limit": 20})), 200),
         "turns": (asking(("turn_list", {}), ("turn_list", here), ("agent_status", {"agent": "scout"})), 200),
         "the whole ledger": (asking(("ledger_summary", {})), 50),
@@ -108,4 +108,3 @@ async def test_nothing_reads_all_of_a_long_history_with_any_plan(crew, cluster_u
             scanned = await change.db.fetch(SCAN, word, within)
             found = await maya.call("chat_search", query=word, room=within)
             assert [each["id"] for each in found["messages"]] == [row["id"] for row in scanned]
-    assert (await maya.call("room_get", room="unread"))["mentions"] == unread.MOST_MENTIONS

@@ -118,6 +118,12 @@ async def test_unread_counts_follow_posts_reads_edits_and_deletions(pair):
     assert await standing(ben, room) == (1, 1)
     assert (await ben.call("room_mark", room=room, seq=999))["read_seq"] == 3
 
+    await maya.post(room, "@all, and @ben above all")
+    assert await standing(ben, room) == (1, 1)
+    for _ in range(100):
+        await maya.post(room, "@ben")
+    assert await standing(ben, room) == (101, 100)
+
 
 async def test_an_unknown_or_absent_name_posts_with_a_hint_for_the_author_alone(crew, pair):
     maya, ben, _ = pair

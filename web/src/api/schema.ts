@@ -7004,7 +7004,7 @@ export interface RoomView {
    */
   unread: number;
   /**
-   * How many of those mention you.
+   * How many of those mention you, counted up to 100.
    */
   mentions: number;
 }

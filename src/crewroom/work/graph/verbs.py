@@ -7,8 +7,8 @@ from crewroom.agents.turn_verbs import WhichTurn
 from crewroom.chat import messages, rooms
 from crewroom.chat.rooms import WhichRoom
 from crewroom.kernel.calls import Call
-from crewroom.kernel.refusals import NotFound
 from crewroom.kernel.paging import limit_in_order
+from crewroom.kernel.refusals import NotFound
 from crewroom.kernel.shapes import Id
 from crewroom.kernel.verbs import verb
 from crewroom.work.graph import outline, spending
