@@ -7,7 +7,7 @@ LONG_ENOUGH = 3_600
 
 async def race(run, office):
     random, person, agents = run.random_for("claims"), office.owner, [office["bolt"], office["dash"]]
-    async for number in run.rounds(random, at_least=1, pause=2):
+    async for number in run.rounds(random, at_least=1, pause=8):
         dawdles = number == 0 or random.random() < 0.6
         await person.call("routing_set", timeout_seconds=1 if dawdles else LONG_ENOUGH)
         task = (await person.call("worklist_create", title=f"A job {office.tag()}"))["id"]

@@ -26,7 +26,7 @@ from tests.support.model_server import ScriptedModel
 from tests.support.up import PLAIN_HTTP
 
 TURNS_TO_A_REQUEST = 3
-MOST_ROUNDS = 16
+USUAL_STORM_SECONDS = 16
 MANAGED = {"scout": "laptop", "critic": "vps", "ping": "laptop", "pong": "vps", "coder": "laptop"}
 
 
@@ -54,7 +54,8 @@ class Run:
         return Random(f"{self.seed} {part}")
 
     async def rounds(self, random, *, at_least, pause):
-        for number in range(MOST_ROUNDS):
+        """Until the storm is over. On a slow machine it lasts longer, which must not make more work."""
+        for number in range(round(USUAL_STORM_SECONDS / (pause / 2))):
             if number >= at_least and self._storm_is_over:
                 return
             yield number

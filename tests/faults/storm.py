@@ -10,7 +10,7 @@ from tests.support.crew import eventually
 
 PROCESS_FAULTS = ("kill", "terminate", "freeze")
 LINK_FAULTS = ("cut", "silence", "lose answers")
-EXTRA_FAULTS = 3
+EXTRA_FAULTS = 2
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Fault:
 
 
 def plan(random):
-    """Rounds of one or two faults at once. Each part is killed, a link breaks, and one outlasts a lease."""
+    """Rounds of one or two faults at once. Each part is killed, links break, and one outlasts a lease."""
     nodes, daemons = ["node 0", "node 1", "node 2"], ["daemon laptop", "daemon vps"]
     links = ["link clients", "link laptop", "link vps"]
     links += [f"link {node} to {far}" for node in nodes for far in ("postgres", "postgres", "valkey")]
@@ -30,7 +30,7 @@ def plan(random):
         return Fault(random.choice(kinds), random.choice(targets), round(random.uniform(0.2, 1.5), 1))
 
     faults = [fault(["kill"], targets) for targets in (nodes, daemons, ["postgres"], ["valkey"])]
-    faults.append(fault(LINK_FAULTS, links))
+    faults += [fault(["cut"], ["link clients"]), fault(LINK_FAULTS, links)]
     for _ in range(EXTRA_FAULTS):
         faults.append(fault(*random.choice([(PROCESS_FAULTS, nodes + daemons), (LINK_FAULTS, links)])))
     longest = random.choice([each for each in faults if "valkey" not in each.target])

@@ -1,4 +1,4 @@
-"""What the crew does in rooms and memory. Each story goes on for as long as `run.goes_on` says."""
+"""What the crew does in rooms and memory. Most stories go on for as long as the storm does."""
 
 import asyncio
 
@@ -18,7 +18,7 @@ async def chatter(run, person, office, room, whom_to_ask):
 async def chime_in(run, agent, office):
     """An external agent reads only now and then, so it is often held, and then may post again."""
     random, room, seen = run.random_for(agent.who), office.rooms["plaza"], 0
-    async for number in run.rounds(random, at_least=3, pause=3):
+    async for number in run.rounds(random, at_least=3, pause=4):
         if number and random.random() < 0.5:
             seen = max([seen, *(message["seq"] for message in await agent.read(room, seen))])
         for _ in range(random.randint(1, 2)):
@@ -68,7 +68,7 @@ async def remember(run, member):
 async def look_around(run, member, rooms):
     """It tries rooms that are not its own, by their ids, and searches for a word that every text has."""
     random = run.random_for(member.who, "looking")
-    async for number in run.rounds(random, at_least=2, pause=4):
+    async for number in run.rounds(random, at_least=2, pause=6):
         room = rooms[number % len(rooms)]
         await member.attempt("chat_read", room=room)
         await member.attempt("chat_post", room=room, text=f"A stray note {run.history.new_tag([])}")
