@@ -47,6 +47,7 @@ async def test_an_agent_is_refused_every_way_up_that_its_owner_has(crew, token):
         ("request_budget", {"request": request, "turns": 10_000}),
         ("request_continue", {"request": request}),
         ("triage_set", {"engine": "managed", "model": "openai-chat/scout"}),
+        ("pod_variable", {"computer": "built-in", "name": "ANTHROPIC_BASE_URL", "value": "mine"}),
         ("computer_update", {"computer": "built-in", "max_turns": 1_000}),
         ("member_role", {"member": "scout", "role": "admin"}),
         ("routing_set", {"plans_run_unasked": True}),

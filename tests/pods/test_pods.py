@@ -1,16 +1,13 @@
 """What needs no cluster. The API's address is a closed port on loopback."""
 
-from tests.support.certificates import self_signed
+from tests.support.kubernetes import unreachable_cluster
 
 
 async def test_an_agent_gets_one_pod_of_its_own_which_says_why_it_cannot_start(crew):
     maya, ben, leo = [await crew.person(handle) for handle in ("maya", "ben", "leo")]
     refusal = await ben.refused("agent_create", handle="scout", engine="claude", computer="pod")
     assert refusal.reason == "pods_off"
-    self_signed(crew.folder)[0].rename(crew.folder / "ca.crt")
-    (crew.folder / "token").write_text("dummy")
-    cluster = {"pod_api_url": "https://127.0.0.1:1", "pod_account": crew.folder, "pod_image": "crewroom"}
-    await crew.restart_server(pod_namespace="computers", pod_limit=1, built_in_computer="off", **cluster)
+    await crew.restart_server(pod_limit=1, built_in_computer="off", **unreachable_cluster(crew.folder))
 
     pod = (await ben.call("agent_create", handle="scout", engine="claude"))["computer"]
     assert (await maya.call("agent_update", agent="scout", computer="pod", persona="Be brief."))[

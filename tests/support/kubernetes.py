@@ -36,6 +36,14 @@ def decoded(secret):
     return {name: base64.b64decode(value).decode() for name, value in secret["data"].items()}
 
 
+def unreachable_cluster(folder):
+    """Settings that turn pods on, with a closed port on loopback as the API server."""
+    self_signed(folder)[0].rename(folder / "ca.crt")
+    (folder / "token").write_text("dummy")
+    names = {"pod_namespace": "computers", "pod_image": "crewroom"}
+    return names | {"pod_api_url": "https://127.0.0.1:1", "pod_account": folder}
+
+
 class Kubernetes:
     def __init__(self, folder):
         self.folder, self._processes = folder, []
