@@ -32,8 +32,10 @@ def test_every_verb_of_an_admin_that_changes_something_is_recorded_and_has_words
     assert {verb.name for verb in changing if verb.audience == "admins"} - recorded == {"provider_test"}
     assert {verb.name for verb in changing if verb.takes is Guest} - {*DOORS} == {"operator_pass"}
     assert {*RULES, *LEFT_OUT, *DOORS} <= {verb.name for verb in changing if verb.audience != "everyone"}
-    for name, rule in RULES.items():
-        assert {*rule.subject.split(), *rule.shown.split()} <= {*VERBS[name].input.model_fields}, name
+    named = [
+        (name, field) for name, rule in RULES.items() for field in f"{rule.subject} {rule.shown}".split()
+    ]
+    assert [(name, field) for name, field in named if field not in VERBS[name].input.model_fields] == []
     worded = re.findall(r"^    (\w+):", WORDS.read_text("utf-8"), re.MULTILINE)
     assert [name for name in sorted(recorded | {*DOORS}) if worded.count(name) != 2] == []
 

@@ -56,3 +56,18 @@ async def test_a_duty_that_keeps_failing_is_shown_and_tried_at_once(crew, monkey
     await maya.call("admin_retry", duty="flaky")
     await eventually(recovered)
     assert (await maya.refused("admin_retry", duty="flaky")).reason == "nothing_to_retry"
+
+
+async def test_a_failed_mail_is_counted_and_offered_for_retry_only_to_who_may_read_it(crew):
+    maya, ben = await crew.person("maya"), await crew.person("ben")
+    await maya.call("member_role", member="ben", role="admin")
+    await crew.external(ben, "scout")
+    mail = await ben.call("mail_write", agent="scout", to=["zanzibar@example.com"], text="zanzibar")
+
+    async def failed():
+        return (await maya.call("admin_overview"))["failures"]["mails"]
+
+    await eventually(failed, 30)
+    outbox = {"agent": "scout", "waiting": 0, "failed": 1}
+    assert (await maya.call("admin_queues"))["outboxes"] == [outbox | {"retryable": []}]
+    assert (await ben.call("admin_queues"))["outboxes"] == [outbox | {"retryable": [mail["id"]]}]

@@ -34,7 +34,7 @@ async def test_a_stranger_asks_to_join_an_admin_admits_them_and_the_log_tells_it
     )
     await button(ann, "Check again").click()
     await ann.get_by_role("link", name="Create your account").click()
-    await fill(ann, {"Handle": "ann", "Password": "a long password"})
+    await fill(ann, {"Your name": "Ann", "Handle": "ann", "Password": "a long password"})
     await button(ann, "Join").click()
     await expect(row(maya, "ann joined")).to_be_visible()
 

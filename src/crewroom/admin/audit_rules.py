@@ -24,7 +24,7 @@ _AGENT = "engine model computer autonomy capabilities paused stand_in stand_in_m
 _COMPUTER = "name may_place may_command max_turns start_gap_ms"
 _CONNECTION = "may_approve private_memory"
 _MCP_SERVER = "name risk enabled timeout_seconds"
-_PROJECT = "computer branch review reviewer accept publish archived"
+_PROJECT = "computer branch review reviewer accept publish"
 _PROVIDER = "api max_concurrency closed_to_subagents"
 
 RULES = {
@@ -67,13 +67,13 @@ RULES = {
     "budget_default": Rule("budgets", shown="turns steps tokens cost"),
     "budget_monthly": Rule("budgets", "agent", "tokens cost"),
     "memory_budget": Rule("budgets", shown="tokens note_tokens"),
-    "pairing_confirm": Rule("computers", "name", _COMPUTER),
+    "pairing_confirm": Rule("computers", "name", "may_place may_command"),
     "computer_update": Rule("computers", "computer", _COMPUTER),
     "computer_revoke": Rule("computers", "computer"),
     "pod_variable": Rule("computers", "computer", "name"),
     "pod_delete": Rule("computers", "computer"),
     "project_create": Rule("computers", "name", _PROJECT),
-    "project_update": Rule("computers", "project", _PROJECT),
+    "project_update": Rule("computers", "project", f"{_PROJECT} archived"),
     "agent_create": Rule("agents", "handle", _AGENT),
     "agent_update": Rule("agents", "agent", _AGENT),
     "agent_reset": Rule("agents", "agent"),

@@ -68,9 +68,8 @@ export function Overview() {
               lead={<Icon />}
               title={<span className="whitespace-normal">{text}</span>}
               onOpen={() => navigate({ href })}
-            >
-              <ChevronRight className="pointer-events-none text-faint" />
-            </Row>
+              badges={<ChevronRight className="ml-auto shrink-0 text-faint" />}
+            />
           ))}
         </Rows>
       </Section>

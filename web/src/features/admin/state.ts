@@ -14,7 +14,13 @@ const lookAtPeople = lookingAgain(
   "invitation_list",
   "signup_get",
 );
-const lookAtTheLog = () => queryClient.invalidateQueries({ queryKey: ["audit_list"] });
+
+async function lookAtTheLog() {
+  const log = { queryKey: ["audit_list"] };
+  // A first page on its way may be older than the event.
+  await queryClient.cancelQueries(log);
+  await queryClient.invalidateQueries(log);
+}
 
 for (const look of [lookAtQueues, lookAtPeople, lookAtTheLog]) {
   onEvent("admin.changed", look);

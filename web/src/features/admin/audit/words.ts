@@ -1,10 +1,10 @@
 import type { AuditEntry } from "@/api";
-import { memberNamed } from "@/features/roster";
 import { formatList, formatNumber } from "@/i18n/format";
 import { t, wordIf } from "./strings";
 
 export function entryInWords({ action, actor, subject, refusal, details }: AuditEntry): string {
-  const values = { who: actor ? memberNamed(actor).name : "", subject };
+  // By handle, since anyone can take another's name.
+  const values = { who: `@${actor}`, subject };
   if (refusal) return subject ? t("failedAs", values) : t("failedAsNobody");
   if (action === "budget_monthly" && !subject) return t("workspaceCap", values);
   if (action === "approval_decide" && details.decision === "deny") return t("denied", values);
