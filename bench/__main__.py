@@ -9,7 +9,7 @@ from bench.rounds import flags
 from bench.table import Row
 
 # Each is a module with `measure(rounds: int) -> Iterator[Row]`.
-PARTS = ["posts", "reads", "switching"]
+PARTS = ["posts", "sockets", "reads", "switching"]
 
 
 def main() -> None:

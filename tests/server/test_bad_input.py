@@ -169,7 +169,7 @@ async def test_no_cursor_or_frame_breaks_the_socket(crew):
         with pytest.raises(InvalidStatus, match=r"40[13]"):
             await connect(f"ws{crew.url[4:]}{path}", additional_headers=maya.headers, proxy=None)
 
-    async with maya.socket(after=10**18) as socket:
+    async with maya.socket() as socket:
         for frame in ("{", b"\x00\xff", "x" * 100_000):
             await socket.connection.send(frame)
         await maya.room("dev")

@@ -1,6 +1,6 @@
 import asyncio
 
-from crewroom.server import feeds
+from crewroom.server import feeds, log_pages
 
 
 def posted(socket):
@@ -13,8 +13,8 @@ def assert_in_order(socket):
 
 
 async def test_sockets_that_join_during_a_storm_see_every_event_once_and_in_order(crew, monkeypatch):
-    # So small that sockets fall behind, and must go back to the log.
-    monkeypatch.setattr(feeds, "_BACKLOG", 3)
+    # So small that a replay takes many pages, while new events keep coming.
+    monkeypatch.setattr(log_pages, "_MOST_EVENTS", 3)
     maya = await crew.person("maya")
     rooms = [await maya.room(f"room{number}") for number in range(8)]
 

@@ -90,6 +90,8 @@ class TurnStep(Output):
     """Shared by the thinking, text and tool calls of one reply of the model. Empty for the other kinds."""
     within: str
     """For a step of the engine's own subagent: the key of the tool call that started it."""
+    pruned: bool
+    """Its input and output were past the server's retention, and have been emptied."""
     started_at: datetime
     updated_at: datetime
 

@@ -1,5 +1,6 @@
 """The record of a turn: what the agent was told, thought, ran and got back."""
 
+from datetime import timedelta
 from typing import Literal
 
 from crewroom.agents.shapes import STEP_RECORDED, Turn, TurnStep
@@ -11,7 +12,8 @@ from crewroom.wire.text import ANSWER_LIMIT, shortened
 MOST_RECORDED = 5_000
 
 _COLUMNS = (
-    "turn, key, position, kind, tool, title, input, output, status, utterance, within, started_at, updated_at"
+    "turn, key, position, kind, tool, title, input, output, status, utterance, within,"
+    " pruned, started_at, updated_at"
 )
 
 
@@ -96,3 +98,19 @@ async def abandon_running(change: Change, turn: Turn) -> None:
 async def count_changes(change: Change, turn: Turn) -> int:
     count: int = await change.db.fetchval("SELECT count(*) FROM steps WHERE turn = $1 AND changes", turn.id)
     return count
+
+
+async def prune(change: Change, age: timedelta, most: int) -> int:
+    """Empties the bodies of old steps. All else about them stays."""
+    rows = await change.db.fetch(
+        """
+        UPDATE steps SET input = '', output = '', pruned = true WHERE ctid = ANY (ARRAY(
+            SELECT ctid FROM steps
+            WHERE NOT pruned AND started_at < now() - $1::interval
+                AND turn NOT IN (SELECT id FROM turns WHERE live)
+            ORDER BY started_at LIMIT $2 FOR NO KEY UPDATE SKIP LOCKED
+        )) RETURNING true
+        """,
+        *(age, most),
+    )
+    return len(rows)

@@ -144,3 +144,24 @@ async def rewind(change: Change, turn: Turn, seq: int) -> None:
     await change.db.execute("UPDATE steers SET through = NULL WHERE turn = $1 AND through > $2", turn.id, seq)
     if turn.state != "held" and turn.purpose == "answer":
         await prepare(change, turn)
+
+
+async def prune(change: Change, most: int) -> int:
+    """Of an ended turn's steers, only `steered_by` reads anything: which messages were shown."""
+    count: int = await change.db.fetchval(
+        """
+        WITH spent AS (
+            SELECT ctid AS place, shown AND through IS NOT NULL AS read_later FROM steers
+            WHERE (text <> '' OR through IS NULL)
+                AND (SELECT ended_at FROM turns WHERE id = turn) < now() - interval '1 day'
+            LIMIT $1 FOR UPDATE SKIP LOCKED
+        ), emptied AS (
+            UPDATE steers SET text = '', receipt = NULL
+            WHERE ctid = ANY (ARRAY(SELECT place FROM spent WHERE read_later))
+        ), deleted AS (
+            DELETE FROM steers WHERE ctid = ANY (ARRAY(SELECT place FROM spent WHERE NOT read_later))
+        ) SELECT count(*) FROM spent
+        """,
+        most,
+    )
+    return count

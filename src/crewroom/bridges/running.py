@@ -21,7 +21,7 @@ class _Superseded(Exception):
     """The bot has new credentials, or is gone."""
 
 
-@duties.handler(bots.DUTY)
+@duties.handler(bots.DUTY, follows_log=True)
 async def hold(duty: Duty) -> datetime | None:
     async with duty.change() as change:
         bot = await bots.find(change, duty.subject)

@@ -4,6 +4,7 @@ import asyncio
 import gc
 import logging
 import os
+import resource
 import socket
 import sys
 import threading
@@ -79,7 +80,15 @@ def _start_logging(settings: Settings) -> None:
     logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
 
 
+def _allow_many_sockets() -> None:
+    """Each is an open file, of which a shell usually allows 1,024, or on macOS 256."""
+    now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = 10_240 if sys.platform == "darwin" else 65_536
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, min(wanted, most)), most))
+
+
 def _run_until_stopped(work: Coroutine[None, None, None]) -> None:
+    _allow_many_sockets()
     try:
         uvloop.run(unless_stopped(work))
     except* (Problem, UnusableDatabase) as errors:

@@ -42,6 +42,9 @@ class Duty:
 
     async def follow_log(self, take: Callable[[Change, list[Event]], Awaitable[None]]) -> NoReturn:
         """Hand over each event since the duty was first scheduled. The cursor commits with `take`."""
+        assert self.kind in _FOLLOWERS, (
+            "Its handler must say `follows_log`, or retention would not wait for it."
+        )
         rung = asyncio.Event()
 
         def hear(workspace: str, signal: Event | None) -> None:
@@ -69,9 +72,10 @@ class Duty:
 
 Handler = Callable[[Duty], Awaitable[datetime | None]]
 HANDLERS: dict[str, Handler] = {}
+_FOLLOWERS: set[str] = set()
 
 
-def handler(kind: str) -> Callable[[Handler], Handler]:
+def handler(kind: str, *, follows_log: bool = False) -> Callable[[Handler], Handler]:
     """Register what does a kind of duty. It returns when it is next due, or None if it is done.
 
     It may run early or twice, so it reads from its own tables what is due. It may also run for ever.
@@ -79,6 +83,8 @@ def handler(kind: str) -> Callable[[Handler], Handler]:
 
     def register(run: Handler) -> Handler:
         HANDLERS[kind] = run
+        if follows_log:
+            _FOLLOWERS.add(kind)
         return run
 
     return register
@@ -101,3 +107,11 @@ async def call_off(change: Change, kind: str, subject: str = "") -> None:
     """Forget it, with its cursor. If it is running, it is stopped."""
     await change.db.execute("DELETE FROM duties WHERE (kind, subject) = ($1, $2)", kind, subject)
     await change.emit(DUTIES_MOVED, Done())
+
+
+async def followers_cursors(change: Change) -> list[int]:
+    """How far each duty that follows the log has read. A kind that only a newer node knows may be one."""
+    rows = await change.db.fetch(
+        "SELECT cursor FROM duties WHERE kind <> ALL ($1)", HANDLERS.keys() - _FOLLOWERS
+    )
+    return [row["cursor"] for row in rows]

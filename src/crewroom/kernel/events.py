@@ -3,11 +3,13 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel
 
 from crewroom.kernel.database import Db
+from crewroom.kernel.shapes import Done, Output
 
 Data = TypeVar("Data", bound=BaseModel)
 
@@ -28,6 +30,15 @@ class EventType(Generic[Data]):
 
     def __post_init__(self) -> None:
         EVENT_TYPES[self.name] = self
+
+
+class Pruned(Output):
+    oldest: int
+    """The cursor of the oldest event that is kept."""
+
+
+LOG_PRUNED = EventType("log.pruned", Pruned, passing=True)
+WORKSPACE_RESTORED = EventType("workspace.restored", Done)
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +89,22 @@ async def read(db: Db, after: int, limit: int) -> list[Event]:
 
 async def last_cursor(db: Db) -> int:
     return await db.fetchval("SELECT last FROM event_counters") or 0
+
+
+async def prune(db: Db, age: timedelta, keep_from: int, most: int) -> int:
+    """Only ever from the log's start, so that a cursor whose event is kept has no gap after it."""
+    count: int = await db.fetchval(
+        """
+        WITH oldest AS (
+            SELECT cursor, bool_and(created_at < now() - $1::interval) OVER (ORDER BY cursor) AS old
+            FROM (SELECT cursor, created_at FROM events WHERE cursor < $2 ORDER BY cursor LIMIT $3) first
+        ), gone AS (
+            DELETE FROM events WHERE cursor = ANY (ARRAY(SELECT cursor FROM oldest WHERE old)) RETURNING 1
+        ) SELECT count(*) FROM gone
+        """,
+        *(age, keep_from, most),
+    )
+    return count
 
 
 async def rewrite(db: Db, subject: str, fields: dict[str, Any]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import suppress
+from datetime import timedelta
 
 from crewroom.kernel.calls import Change, Node
 from crewroom.kernel.file_stores import FileStore, store_of
@@ -54,7 +55,7 @@ async def store(node: Node, workspace: str, uploader: str, name: str, content: A
                 *(file_id, name, media_type, size, uploader),
             )
     except BaseException:
-        await _forget(node, workspace, [file_id])
+        await forget(node, workspace, [file_id])
         raise
     return File(id=file_id, name=name, media_type=media_type, size=size, image=media_type in IMAGE_TYPES)
 
@@ -77,10 +78,26 @@ async def remove(node: Node, workspace: str, file_ids: list[str]) -> None:
     """For files that nothing refers to."""
     async with node.change(workspace) as change:
         await change.db.execute("DELETE FROM files WHERE id = ANY ($1)", file_ids)
-    await _forget(node, workspace, file_ids)
+    await forget(node, workspace, file_ids)
 
 
-async def _forget(node: Node, workspace: str, file_ids: list[str]) -> None:
+async def due_for_a_look(change: Change, age: timedelta, most: int) -> list[str]:
+    """Old files not yet found in use. They are locked, so that nothing attaches one meanwhile."""
+    rows = await change.db.fetch(
+        "SELECT id FROM files WHERE NOT kept AND created_at < now() - $1::interval"
+        " ORDER BY created_at LIMIT $2 FOR UPDATE SKIP LOCKED",
+        *(age, most),
+    )
+    return [row["id"] for row in rows]
+
+
+async def keep_or_delete(change: Change, *, keep: set[str], delete: set[str]) -> None:
+    """After the commit, `forget` the deleted ones."""
+    await change.db.execute("UPDATE files SET kept = true WHERE id = ANY ($1)", keep)
+    await change.db.execute("DELETE FROM files WHERE id = ANY ($1)", delete)
+
+
+async def forget(node: Node, workspace: str, file_ids: list[str]) -> None:
     # Bytes with no row are out of everyone's reach, so a store that is away fails no call.
     with suppress(Unavailable):
         for file_id in file_ids:

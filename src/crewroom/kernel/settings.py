@@ -32,6 +32,9 @@ class Settings(BaseSettings):
     """From where the operator's credential works."""
     rate_limits: Literal["on", "off"] = "on"
     upload_limit_mb: int = Field(default=100, ge=1)
+    keep_events_days: int = Field(default=30, ge=0, le=36_500)
+    keep_step_bodies_days: int = Field(default=365, ge=0, le=36_500)
+    """For both, 0 is for good."""
     valkey_url: str = Field(default="", repr=False, pattern=r"^$|^(valkey|redis)s?://")
     """The doorbell between nodes, in place of PostgreSQL's."""
     s3_bucket: str = Field(default="", pattern=r"^[\w.-]*$")

@@ -33,7 +33,7 @@ _LOOK_ANYWAY_SECONDS = 120
 _REST_PER_SECOND_OF_WORK = 9
 
 
-@duties.handler(WATCH)
+@duties.handler(WATCH, follows_log=True)
 async def watch(duty: Duty) -> None:
     watcher = _Watcher(duty)
     with duty.node.doorbell.listening(watcher.hear):

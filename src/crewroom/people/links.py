@@ -92,3 +92,12 @@ def setup_url(node: Node) -> str:
 def is_setup_code(node: Node, code: str) -> bool:
     expiry, _, signature = code.removeprefix("setup.").partition(".")
     return node.keys.verify(signature, "setup", expiry) and int(expiry) > time.time()
+
+
+async def prune(change: Change, most: int) -> int:
+    rows = await change.db.fetch(
+        "DELETE FROM links WHERE id IN"
+        " (SELECT id FROM links WHERE expires_at < now() - interval '30 days' LIMIT $1) RETURNING true",
+        most,
+    )
+    return len(rows)

@@ -35,6 +35,13 @@ class Member(Output):
     """A person or an external agent has a socket open; another agent's computer is awake."""
 
 
+class Presences(Output):
+    """In place of a `presence.changed` for each, when many come or go at once in a large workspace."""
+
+    online: list[str]
+    offline: list[str]
+
+
 class Presence(Output):
     member: str
     online: bool
@@ -71,6 +78,7 @@ WORKSPACE_UPDATED = EventType("workspace.updated", Workspace)
 MEMBER_JOINED = EventType("member.joined", Member)
 MEMBER_UPDATED = EventType("member.updated", Member)
 PRESENCE_CHANGED = EventType("presence.changed", Presence, passing=True)
+PRESENCES_CHANGED = EventType("presence.many_changed", Presences, passing=True)
 PRESENCE_MOVED = EventType("presence.moved", Done, passing=True, internal=True)
 TOKENS_REVOKED = EventType("tokens.revoked", Done, passing=True, internal=True)
 WORKSPACE_SET_UP = EventType("workspace.set_up", Member, passing=True, internal=True)

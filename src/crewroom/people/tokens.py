@@ -164,3 +164,13 @@ async def revoke_token(call: Call, args: WhichToken) -> Done:
         raise NotFound("no_such_token", "You have no such token. It may already be revoked.")
     await call.emit(TOKENS_REVOKED, Done())
     return Done()
+
+
+async def prune(change: Change, most: int) -> int:
+    """Sessions that have expired. An app's tokens go with its grant."""
+    rows = await change.db.fetch(
+        "DELETE FROM tokens WHERE id IN"
+        " (SELECT id FROM tokens WHERE kind = 'session' AND expires_at < now() LIMIT $1) RETURNING true",
+        most,
+    )
+    return len(rows)

@@ -21,12 +21,13 @@ from crewroom.mail.incoming.smtp_port import SmtpPort
 from crewroom.models.gateway import Traffic
 from crewroom.people.oauth import grants
 from crewroom.people.presence import Connections
-from crewroom.server import workers
+from crewroom.server import retention, workers
 from crewroom.server.app import create_app
 from crewroom.server.duty_runner import DutyRunner
 from crewroom.server.feeds import Feeds
 from crewroom.server.mcp_door import McpDoor
 from crewroom.server.proxies import Proxies
+from crewroom.server.socket_protocol import SocketProtocol
 from crewroom.server.workers import Dispatcher
 from crewroom.wire.link import FRAME_LIMIT
 
@@ -52,7 +53,7 @@ async def serving(
         log_config=None,
         access_log=False,
         server_header=False,
-        ws="websockets-sansio",
+        ws=SocketProtocol,
         ws_max_size=FRAME_LIMIT,
         ws_per_message_deflate=False,
         timeout_keep_alive=75,
@@ -100,6 +101,7 @@ async def _working(node: Node, mcp: McpDoor) -> AsyncIterator[None]:
         mcp.run(),
         workers.every(10, "Renewing presence", node.part(Connections).renew),
         workers.every(nodes.BEAT_SECONDS, "Saying that this node runs", node.part(nodes.Heartbeat).beat),
+        workers.every(3_600, "Scheduling retention", partial(retention.schedule, node)),
         workers.every(3_600, "Forgetting old idempotency keys", partial(workers.forget_old_keys, node)),
         workers.every(3_600, "Forgetting expired sign-ins of apps", partial(grants.forget_expired, node)),
     ]

@@ -7,18 +7,18 @@ from typing import Any
 
 from starlette.websockets import WebSocket, WebSocketDisconnect, WebSocketDisconnected
 
-from crewroom.kernel import events
 from crewroom.kernel.calls import Visit
 from crewroom.kernel.database import CONNECTION_LOST
+from crewroom.kernel.events import LOG_PRUNED, Event, Pruned
 from crewroom.kernel.refusals import BadInput, Forbidden, Unauthenticated
 from crewroom.kernel.secrets import token_hash
 from crewroom.notifications import views
-from crewroom.people import members
 from crewroom.people.presence import Connections
 from crewroom.server import callers
-from crewroom.server.feeds import BATCH, Feeds, Subscriber, may_see, readers_of
+from crewroom.server.feeds import Feed, Feeds
+from crewroom.server.subscribers import CURSOR_GONE, SIGNED_OUT, TOO_SLOW, Subscriber
 
-SIGNED_OUT = 4401
+_LARGEST_CURSOR = 2**63 - 1
 
 
 async def until_one_ends(*jobs: Coroutine[Any, Any, object]) -> None:
@@ -42,56 +42,67 @@ async def follow(socket: WebSocket) -> None:
             raise
         # A page cannot read the status of a refused handshake, but it can read a close code.
         await socket.accept()
-        await socket.close(SIGNED_OUT)
+        await socket.close(*SIGNED_OUT)
         return
     if visit.caller.turn:
         raise Forbidden("people_only", "A turn's token cannot open the event socket.")
     after = _cursor(socket.query_params.get("after"))
-    async with visit.call() as call:
-        me = await members.named(call, visit.caller.handle)
-    subscriber = Subscriber(visit.caller, token_hash(callers.credential(socket)))
-    async with (
-        visit.node.part(Connections).present(me.id, visit.caller.workspace) as connection,
-        visit.node.part(Feeds).subscribed(visit.caller.workspace, subscriber) as newest,
-    ):
-        await socket.accept()
-        start = newest if after is None else min(after, newest)
-        await until_one_ends(_send(socket, visit, subscriber, start), _listen(socket, visit, connection))
+    subscriber, feeds = (
+        Subscriber(visit.caller, token_hash(callers.credential(socket))),
+        visit.node.part(Feeds),
+    )
+    arrival = await feeds.arrival(subscriber)
+    start = arrival.cursor if after is None else after
+    with feeds.subscribed(subscriber, arrival) as feed:
+        subscriber.replaying = start != feed.cursor
+        member = arrival.member_id
+        # Or each socket would keep its own list of who was online.
+        del arrival
+        async with visit.node.part(Connections).present(member, visit.caller.workspace) as connection:
+            await socket.accept()
+            await until_one_ends(
+                _send(socket, feed, subscriber, start),
+                _listen(socket, visit, subscriber, connection),
+                asyncio.wait([subscriber.closing]),
+            )
+    if subscriber.closing.done():
+        with suppress(WebSocketDisconnect, WebSocketDisconnected):
+            await socket.close(*subscriber.closing.result())
 
 
 def _cursor(typed: str | None) -> int | None:
     if typed is not None and not (typed.isascii() and typed.isdigit() and len(typed) < 20):
         raise BadInput("bad_input", "after: a cursor is a whole number, 0 or more.")
-    return None if typed is None else int(typed)
+    return None if typed is None else min(int(typed), _LARGEST_CURSOR)
 
 
-async def _listen(socket: WebSocket, visit: Visit, connection: str) -> None:
+async def _listen(socket: WebSocket, visit: Visit, subscriber: Subscriber, connection: str) -> None:
     while (frame := await socket.receive())["type"] != "websocket.disconnect":
         await views.hear(visit, connection, frame.get("text") or "")
+    if frame["code"] == TOO_SLOW.code:
+        subscriber.close(TOO_SLOW)
 
 
-async def _send(socket: WebSocket, visit: Visit, subscriber: Subscriber, sent: int) -> None:
-    while not subscriber.signed_out:
-        if subscriber.behind:
-            sent = await _replay_page(socket, visit, subscriber, sent)
-        elif subscriber.frames:
-            cursor, frame = subscriber.frames.popleft()
-            if cursor is None or cursor > sent:
-                await socket.send_text(frame)
-                sent = cursor or sent
-        else:
-            subscriber.stirred.clear()
-            await subscriber.stirred.wait()
-    await socket.close(SIGNED_OUT)
+async def _send(socket: WebSocket, feed: Feed, subscriber: Subscriber, sent: int) -> None:
+    while not subscriber.closing.done():
+        if subscriber.replaying:
+            sent = await _replay_page(socket, feed, subscriber, sent)
+        elif (frame := subscriber.pop()) is None:
+            await subscriber.pushed()
+        elif frame.cursor is None or frame.cursor > sent:
+            await socket.send_text(frame.text)
+            sent = frame.cursor or sent
 
 
-async def _replay_page(socket: WebSocket, visit: Visit, subscriber: Subscriber, sent: int) -> int:
-    subscriber.behind = False
-    async with visit.call() as call:
-        batch = await events.read(call.db, sent, BATCH)
-        readers = await readers_of(call, batch)
-    subscriber.behind |= len(batch) == BATCH
-    for event in batch:
-        if may_see(subscriber.caller, event, readers):
-            await socket.send_text(event.frame())
-    return (batch[-1].cursor if batch else None) or sent
+async def _replay_page(socket: WebSocket, feed: Feed, subscriber: Subscriber, sent: int) -> int:
+    subscriber.overflowed = False
+    if (page := await feed.page_after(sent)) is None:
+        subscriber.close(CURSOR_GONE)
+        return sent
+    if sent == 0 and page.frames and (oldest := page.frames[0].cursor or 0) > 1:
+        await socket.send_text(Event(LOG_PRUNED.name, Pruned(oldest=oldest).model_dump_json()).frame())
+    for frame in page.frames:
+        if frame.is_for(subscriber.caller):
+            await socket.send_text(frame.text)
+    subscriber.replaying = page.more or subscriber.overflowed
+    return page.through

@@ -23,6 +23,7 @@ export interface Api {
     "imap.changed": ImapChanged;
     "inbox.changed": Done;
     "ledger.booked": Booked;
+    "log.pruned": Pruned;
     "mail.changed": MailChanged;
     "mailhook.changed": Done;
     "mcpservers.changed": McpServersChanged;
@@ -37,6 +38,7 @@ export interface Api {
     "notes.changed": NotesChanged;
     "plan.updated": Plan;
     "presence.changed": Presence;
+    "presence.many_changed": Presences;
     "project.updated": Project;
     "provider.deleted": ProviderDeleted;
     "provider.load": ProviderLoad;
@@ -57,6 +59,7 @@ export interface Api {
     "turn.delta": TurnDelta;
     "turn.updated": Turn;
     "utterance.booked": UtteranceSpend;
+    "workspace.restored": Done;
     "workspace.updated": Workspace;
   };
   verbs: {
@@ -1518,6 +1521,12 @@ export interface ImapChanged {
  * The ledger has grown. Everyone sees this, so it says nothing of who worked or where.
  */
 export interface Booked {}
+export interface Pruned {
+  /**
+   * The cursor of the oldest event that is kept.
+   */
+  oldest: number;
+}
 export interface MailChanged {
   agent: string;
   /**
@@ -1748,6 +1757,13 @@ export interface Origin {
 export interface Presence {
   member: string;
   online: boolean;
+}
+/**
+ * In place of a `presence.changed` for each, when many come or go at once in a large workspace.
+ */
+export interface Presences {
+  online: string[];
+  offline: string[];
 }
 export interface Project {
   id: string;
@@ -2014,6 +2030,10 @@ export interface TurnStep {
    * For a step of the engine's own subagent: the key of the tool call that started it.
    */
   within: string;
+  /**
+   * Its input and output were past the server's retention, and have been emptied.
+   */
+  pruned: boolean;
   started_at: string;
   updated_at: string;
 }

@@ -1,13 +1,16 @@
 import { create } from "zustand";
 
+import { wouldLoseTyping } from "@/lib/typing";
 import { announceReconnect, deliver } from "./events";
 import { queryClient } from "./queries";
 
 const SIGNED_OUT = 4401;
+const CURSOR_GONE = 4410;
 const LONGEST_WAIT_MS = 8000;
 
-export const useConnection = create<{ state: "connecting" | "open" | "lost" }>(() => ({
+export const useConnection = create<{ state: "connecting" | "open" | "lost"; outdated: boolean }>(() => ({
   state: "connecting",
+  outdated: false,
 }));
 
 let reconnect = () => {};
@@ -21,7 +24,8 @@ export function send(frame: string) {
 }
 
 /** Delivers every event after `cursor`, once and in order, for as long as the page lives. */
-export function connect(cursor: number, onSignedOut: () => void) {
+export function connect(first: number, onSignedOut: () => void) {
+  let cursor: number | undefined = first;
   let timer: number | undefined;
   let failures = 0;
 
@@ -31,7 +35,8 @@ export function connect(cursor: number, onSignedOut: () => void) {
       socket.onopen = socket.onmessage = socket.onclose = null;
       socket.close();
     }
-    socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/v1/events?after=${cursor}`);
+    const query = cursor === undefined ? "" : `?after=${cursor}`;
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/v1/events${query}`);
     socket.onopen = opened;
     socket.onmessage = ({ data }) => {
       const frame: { cursor?: number; type: string; data: unknown } = JSON.parse(data);
@@ -46,11 +51,18 @@ export function connect(cursor: number, onSignedOut: () => void) {
     useConnection.setState({ state: "open" });
 
     queryClient.refetchQueries({ type: "active", predicate: (query) => query.state.status === "error" });
+    if (cursor === undefined) queryClient.invalidateQueries();
     announceReconnect();
   }
 
   function closed({ code }: CloseEvent) {
     if (code === SIGNED_OUT) return onSignedOut();
+    if (code === CURSOR_GONE) {
+      if (!wouldLoseTyping()) return location.reload();
+      // The page goes on from now as well as it can, and its user chooses the moment.
+      cursor = undefined;
+      useConnection.setState({ outdated: true });
+    }
     useConnection.setState({ state: "lost" });
 
     const wait = Math.min(250 * 2 ** failures++, LONGEST_WAIT_MS);

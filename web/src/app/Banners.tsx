@@ -31,7 +31,23 @@ function Reconnecting() {
   );
 }
 
+function Outdated() {
+  return (
+    <p role="status" className={`${BANNER} bg-warn-soft text-warn`}>
+      {t("outdated")}
+      <button
+        type="button"
+        onClick={() => location.reload()}
+        className="shrink-0 font-medium underline underline-offset-2"
+      >
+        {t("reload")}
+      </button>
+    </p>
+  );
+}
+
 export function Banners() {
+  const outdated = useConnection((connection) => connection.outdated);
   const lost = useConnection(({ state }) => state === "lost");
   return (
     <>
@@ -41,7 +57,7 @@ export function Banners() {
           {t("demo")}
         </p>
       )}
-      {lost && <Reconnecting />}
+      {lost ? <Reconnecting /> : outdated && <Outdated />}
     </>
   );
 }

@@ -13,6 +13,7 @@ for (const type of [
   "turn.updated",
   "agent.updated",
   "presence.changed",
+  "presence.many_changed",
   "computer.updated",
   "budget.updated",
 ] as const) {

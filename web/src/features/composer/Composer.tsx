@@ -95,6 +95,7 @@ export function Composer({ lane, label, takesFocus, onSent, onEditLast }: Compos
       <div className="flex grow flex-col rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-accent/70">
         <MessageInput
           ref={input}
+          data-stored
           id={`composer-${laneKey(lane)}`}
           room={lane.room}
           aria-label={label}

@@ -29,6 +29,10 @@ function lookAgain() {
 
 onEvent("computer.updated", lookAgain);
 // A server node that dies announces nothing: its computers' agents just go offline.
+onEvent("presence.many_changed", ({ online, offline }) => {
+  if ([...online, ...offline].some((member) => memberNamed(member).kind === "agent"))
+    refresh("computer_list");
+});
 onEvent("presence.changed", ({ member }) => memberNamed(member).kind === "agent" && refresh("computer_list"));
 // A revoked computer is listed until its last agent leaves.
 onEvent("agent.updated", () => refresh("computer_list"));

@@ -35,7 +35,9 @@ export function NodeRecord({ turn, node }: { turn: GraphTurn; node: Node }) {
         </Figures>
       )}
       {steps.map((step) =>
-        step.kind === "tool" ? (
+        step.pruned ? (
+          <Pruned key={step.key} step={step} />
+        ) : step.kind === "tool" ? (
           <Call key={step.key} step={step} />
         ) : (
           <Words key={step.key} kind={step.kind} text={step.output} />
@@ -57,6 +59,17 @@ function Words({ kind, text }: { kind: Exclude<TurnStep["kind"], "tool">; text: 
       ) : (
         <Markdown text={text} />
       )}
+    </div>
+  );
+}
+
+function Pruned({ step }: { step: TurnStep }) {
+  return (
+    <div>
+      <h3 className="mb-1 truncate font-medium text-xs">
+        {step.title || (step.kind === "tool" ? step.tool : t(step.kind))}
+      </h3>
+      <p className="text-faint text-xs">{t("pruned")}</p>
     </div>
   );
 }

@@ -18,6 +18,14 @@ onEvent("presence.changed", ({ member, online }) =>
     members: members.map((each) => (each.handle === member ? { ...each, online } : each)),
   })),
 );
+onEvent("presence.many_changed", ({ online, offline }) => {
+  const [came, left] = [new Set(online), new Set(offline)];
+  patch("member_list", ({ members }) => ({
+    members: members.map((each) =>
+      came.has(each.handle) || left.has(each.handle) ? { ...each, online: came.has(each.handle) } : each,
+    ),
+  }));
+});
 onReconnect(() => refresh("member_list"));
 
 const NOBODY: Member[] = [];

@@ -53,6 +53,15 @@ export function Timeline({ record, drafts }: TimelineProps) {
       entry:
         step.kind === "tool" ? (
           <ToolCall key={step.key} step={step} />
+        ) : step.pruned ? (
+          <Entry
+            key={step.key}
+            icon={ICONS[step.kind]}
+            name={t(step.kind)}
+            preview={step.title || t("removed")}
+          >
+            <Pruned />
+          </Entry>
         ) : steers.has(step.key) ? (
           <Steer key={step.key} text={step.output} />
         ) : (
@@ -122,6 +131,8 @@ const Words = memo(function Words({ kind, title, text }: WordsProps) {
   );
 });
 
+const Pruned = () => <p className="text-faint text-xs">{t("pruned")}</p>;
+
 function Steer({ text }: { text: string }) {
   const preview = lastQuoted(text) || (tellsOfKnowledge(text) ? "" : t("nudged"));
   return (
@@ -154,7 +165,8 @@ const ToolCall = memo(function ToolCall({ step }: { step: TurnStep }) {
         </>
       }
     >
-      {!changed && (
+      {step.pruned && <Pruned />}
+      {!changed && !step.pruned && (
         <>
           <p className="text-faint text-xs">{t("call", { tool: step.tool })}</p>
           {step.input && <Code text={step.input} label={t("call", { tool: step.tool })} />}
