@@ -36,6 +36,8 @@ refusalsInChinese({
   signed_out: "你已退出登录，请重新登录。",
   unavailable: "数据库暂时没有响应，请稍后再试。",
   disk_full: "服务器的磁盘已满，请先腾出空间。",
+  storage_away: "文件存储没有响应，请稍后重试。",
+  storage_refused: "文件存储拒绝了此服务器，请运维人员检查 CREWROOM_S3_* 设置。",
   cut_off: "连接中断了，请重新发送。",
   no_such_member: "这里没有这位成员，请检查用户名。",
   stale_version: "它刚被别人改动过，请查看最新内容后再试。",
