@@ -20,7 +20,7 @@ class Rule:
     """The fields whose values are neither secret nor private."""
 
 
-_AGENT = "engine model computer autonomy capabilities paused stand_in stand_in_model max_concurrent_tasks"
+_AGENT = "engine model computer autonomy capabilities stand_in stand_in_model max_concurrent_tasks"
 _COMPUTER = "name may_place may_command max_turns start_gap_ms"
 _CONNECTION = "may_approve private_memory"
 _MCP_SERVER = "name risk enabled timeout_seconds"
@@ -75,7 +75,7 @@ RULES = {
     "project_create": Rule("computers", "name", _PROJECT),
     "project_update": Rule("computers", "project", f"{_PROJECT} archived"),
     "agent_create": Rule("agents", "handle", _AGENT),
-    "agent_update": Rule("agents", "agent", _AGENT),
+    "agent_update": Rule("agents", "agent", f"{_AGENT} paused"),
     "agent_reset": Rule("agents", "agent"),
     "agent_remove": Rule("agents", "agent"),
     "mcpserver_create": Rule("agents", "agent", _MCP_SERVER),
