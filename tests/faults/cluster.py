@@ -94,6 +94,8 @@ class Node(Program):
             database_url=f"postgresql://crew:dummy@127.0.0.1:{to_postgres.port}/crew",
             valkey_url=f"valkey://127.0.0.1:{to_valkey.port}",
             computer_start_gap_ms=0,
+            drain_notice_seconds=0,
+            drain_seconds=2,
         )
 
     async def until_serving(self):

@@ -12,6 +12,7 @@ from tests.support.up import Up, until
 class Server(Up):
     def __init__(self, folder, database_url, *, env=None, **options):
         shared = {"CREWROOM_DATABASE_URL": database_url, "CREWROOM_SECRET_KEY": SECRET_KEY}
+        shared["CREWROOM_DRAIN_NOTICE_SECONDS"] = "0"
         super().__init__(folder, env=shared | (env or {}), **options)
 
     def spawn(self, *words):

@@ -88,6 +88,8 @@ async def move(change: Change, turn: Turn, state: TurnState, **columns: Any) -> 
     )
     turn = Turn(**row)
     await change.emit(TURN_UPDATED, turn, room=turn.room)
+    if not turn.live:
+        change.node.tallies.ended_turns[turn.engine, state] += 1
     if row["committed"] and not turn.live:
         await change.emit(TURN_COMMITTED, turn)
     await change.emit(WORK_MOVED, Done())

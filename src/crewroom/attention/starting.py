@@ -9,6 +9,7 @@ from crewroom.agents import computers, conversations, roster, steps, turns
 from crewroom.agents.shapes import Agent, Turn
 from crewroom.attention import briefings, budgets, commanding, floor, prompts, requests, standings
 from crewroom.attention.briefings import Briefing
+from crewroom.attention.sharing import Line
 from crewroom.chat import gate, messages, rooms
 from crewroom.chat.gate import Lane, Opening
 from crewroom.chat.shapes import Message, Room
@@ -66,16 +67,22 @@ _NUMBER_THE_LINE = f"""
 
 
 async def start_due(
-    node: Node, workspace: str, computer: str, daemon: str
+    node: Node, workspace: str, computer: str, daemon: str, line: Line
 ) -> AsyncIterator[tuple[Turn, StartTurn]]:
     """Start every turn that this computer's pace allows, each in a transaction of its own."""
     while True:
         async with node.change(workspace) as change:
             (first,) = await change.db.fetch(_FIRST_IN_LINE, computer, daemon)
+            if first["place"] is None:
+                line.leave(workspace)
             if first["place"] is None and not first["has_a_line"]:
                 return
             pace = await computers.pace(change, computer)
-            full = first["running"] >= pace.max_turns and not is_subagent(first["room"] or "")
+            full = first["running"] >= pace.max_turns
+            if is_subagent(first["room"] or ""):
+                full = False
+            elif first["place"] is not None:
+                full = not line.may_start(workspace, has_room=not full)
             if full or first["place"] is None:
                 moved = await change.db.fetch(_NUMBER_THE_LINE, computer, full)
                 await requests.publish_all(change, (row["request"] for row in moved))

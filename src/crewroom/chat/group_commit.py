@@ -85,6 +85,7 @@ class _Commits:
             rows = await self._node.pool.fetch(
                 "SELECT * FROM store_plain_posts($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
                 *(workspace, *zip(*posts, strict=True)),
+                share=workspace,
             )
             openings = {row[0]: row[1] for row in rows}
         if openings:

@@ -24,10 +24,13 @@ from crewroom.cli.supervision import keep_computer, keep_database
 from crewroom.cli.terminal import Problem, say
 from crewroom.computer.loading import loading_for_good
 from crewroom.computer.signals import unless_stopped
+from crewroom.kernel import logs
 from crewroom.kernel.migrate import UnusableDatabase
 from crewroom.kernel.secrets import Keys
 from crewroom.kernel.settings import Settings
 from crewroom.mail.incoming.smtp_port import SmtpPort
+
+_log = logging.getLogger(__name__)
 
 FirstLink = Callable[[Running], str]
 """Runs in a thread once the server answers, and returns the link to print."""
@@ -68,16 +71,19 @@ def run_server(settings: Settings, listener: socket.socket, smtp: SmtpPort | Non
             await asyncio.to_thread(check_files_folder, settings.home / "files")
         async with serving(settings, listener, smtp):
             gc.freeze()
-            say(f"Crewroom is serving {settings.url}")
-            say(f"For a sign-in link, run: crewroom admin link --url {settings.local_url}")
-            await asyncio.Future()
+            _log.info("Crewroom is serving %s", settings.url)
+            _log.info("For a sign-in link, run: crewroom admin link --url %s", settings.local_url)
+            try:
+                await asyncio.Future()
+            finally:
+                _log.info("Draining.")
 
     _start_logging(settings)
     _run_until_stopped(serve())
 
 
 def _start_logging(settings: Settings) -> None:
-    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logs.start(settings.log_format or "text", settings.log_level or "warning")
 
 
 def _allow_many_sockets() -> None:
@@ -119,9 +125,9 @@ class _Node:
             from crewroom.server.serve import serving
 
         await check_shared_parts(self._settings)
-        async with serving(self._settings, self._listener, self._smtp), asyncio.TaskGroup() as parts:
+        async with serving(self._settings, self._listener, self._smtp) as node, asyncio.TaskGroup() as parts:
             if self._cluster:
-                parts.create_task(keep_database(self._cluster))
+                parts.create_task(keep_database(self._cluster, node.pool))
             if self._settings.built_in_computer == "on":
                 parts.create_task(keep_computer(self._settings, self._bubblewrap))
             # What start-up made lives for ever, so no collection need walk it again.

@@ -1,5 +1,6 @@
 """`crewroom server`: one node of many, with no database or computer of its own."""
 
+import logging
 import os
 
 from crewroom.cli.home import Home
@@ -9,6 +10,9 @@ from crewroom.cli.node import run_server
 from crewroom.cli.stopping import until_stopped
 from crewroom.cli.terminal import Problem
 from crewroom.kernel.settings import Settings
+
+_DEFAULTS = {"log_format": "json", "log_level": "info", "drain_notice_seconds": 5, "drain_seconds": 30}
+_log = logging.getLogger(__name__)
 
 
 def server(
@@ -38,5 +42,11 @@ def server(
         # It starts none, but may serve that of an `up` on the same database.
         built_in_computer=os.environ.get("CREWROOM_BUILT_IN_COMPUTER") or "off",
     )
-    with until_stopped(), listen(settings.host, settings.port) as listener, listen_for_mail(settings) as smtp:
+    unset = {name: value for name, value in _DEFAULTS.items() if getattr(settings, name) is None}
+    settings = settings.model_copy(update=unset)
+    with (
+        until_stopped(_log.info),
+        listen(settings.host, settings.port) as listener,
+        listen_for_mail(settings) as smtp,
+    ):
         run_server(settings, listener, smtp)

@@ -1,6 +1,6 @@
 """How a command ends when it is told to stop."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from crewroom.cli.terminal import say
@@ -21,8 +21,8 @@ def interrupt_on_stop() -> None:
 
 
 @contextmanager
-def until_stopped() -> Iterator[None]:
+def until_stopped(tell: Callable[[str], None] = say) -> Iterator[None]:
     interrupt_on_stop()
     with suppress(_Stop):
         yield
-    say("Crewroom has stopped.")
+    tell("Crewroom has stopped.")

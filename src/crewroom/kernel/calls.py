@@ -14,6 +14,7 @@ from crewroom.kernel.ids import is_task
 from crewroom.kernel.rate_limits import RateLimits
 from crewroom.kernel.secrets import Keys
 from crewroom.kernel.settings import Settings
+from crewroom.kernel.tallies import Tallies
 
 Role = Literal["owner", "admin", "member"]
 MemberKind = Literal["person", "agent"]
@@ -86,6 +87,8 @@ class Node:
         self.keys = Keys(settings.secret_key)
         self.doorbell = Doorbell(settings, self.keys)
         self.rate_limits = RateLimits(settings.rate_limits == "on")
+        self.tallies = Tallies()
+        self.draining = False
         self._parts: dict[object, object] = {}
 
     def part(self, kind: Callable[["Node"], Part]) -> Part:

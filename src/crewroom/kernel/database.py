@@ -3,36 +3,24 @@
 import json
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager, suppress
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import asyncpg
 
-if TYPE_CHECKING:
-    Db: TypeAlias = asyncpg.pool.PoolConnectionProxy[asyncpg.Record]
-    Pool: TypeAlias = asyncpg.Pool[asyncpg.Record]
-else:
-    Db = asyncpg.pool.PoolConnectionProxy
-    Pool = asyncpg.Pool
+from crewroom.kernel.outages import CONNECTION_LOST as CONNECTION_LOST
+from crewroom.kernel.pool import ANSWER_SECONDS
+from crewroom.kernel.pool import Db as Db
+from crewroom.kernel.pool import Pool as Pool
 
 POOL_SIZE = 10
 # A node that freezes or vanishes in a transaction would otherwise keep its locks from all the others.
 LONGEST_IDLE_SECONDS = 20
 
-CONNECTION_LOST = (
-    OSError,
-    asyncpg.PostgresConnectionError,
-    asyncpg.InterfaceError,
-    asyncpg.OperatorInterventionError,
-    asyncpg.TooManyConnectionsError,
-    asyncpg.IdleInTransactionSessionTimeoutError,
-    # Raised between the server's last words and the end of the connection.
-    asyncpg.InternalClientError,
-)
-
 
 async def open_pool(url: str, role: str) -> Pool:
-    return await asyncpg.create_pool(
+    connections = await asyncpg.create_pool(
         url,
+        timeout=ANSWER_SECONDS * 1.5,
         min_size=2,
         max_size=POOL_SIZE,
         init=_speak_json,
@@ -45,6 +33,7 @@ async def open_pool(url: str, role: str) -> Pool:
             "idle_in_transaction_session_timeout": f"{LONGEST_IDLE_SECONDS}s",
         },
     )
+    return Pool(connections, url)
 
 
 async def _speak_json(connection: "asyncpg.Connection[asyncpg.Record]") -> None:
@@ -56,8 +45,8 @@ async def _keep_as_is(_connection: Any) -> None:
 
 
 @asynccontextmanager
-async def transaction(pool: Pool, workspace: str) -> AsyncIterator[Db]:
-    async with pool.acquire() as db:
+async def transaction(pool: Pool, workspace: str, *, share: str | None = None) -> AsyncIterator[Db]:
+    async with pool.lent(share or workspace) as db:
         try:
             # Two statements in one round trip cannot take parameters.
             await db.execute(f"BEGIN; SET LOCAL crewroom.workspace = {_literal(workspace)}")

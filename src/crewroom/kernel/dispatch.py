@@ -59,7 +59,7 @@ async def perform(visit: Visit, verb: Verb, args: Input, idempotency_key: str | 
         answer = Answer(200, (await verb.run(visit, args)).model_dump_json().encode())
     except Refusal as refusal:
         answer = refused(refusal)
-    if key and answer.status != 429:
+    if key and answer.status not in (429, 503):
         async with visit.call() as call:
             await idempotency.remember(call, key, answer)
     return answer

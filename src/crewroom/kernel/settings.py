@@ -31,6 +31,13 @@ class Settings(BaseSettings):
     operator_networks: Networks = (ip_network("127.0.0.0/8"), ip_network("::1"))
     """From where the operator's credential works."""
     rate_limits: Literal["on", "off"] = "on"
+    log_format: Literal["json", "text"] | None = None
+    log_level: Literal["debug", "info", "warning", "error"] | None = None
+    metrics_token: str = Field(default="", repr=False, pattern=r"^$|^[!-~]{16,}$")
+    drain_notice_seconds: int | None = Field(default=None, ge=0, le=600)
+    """How long a stopping node fails `/readyz` before it closes its port."""
+    drain_seconds: int | None = Field(default=None, ge=0, le=3_600)
+    """How long calls in flight then have."""
     upload_limit_mb: int = Field(default=100, ge=1)
     keep_events_days: int = Field(default=30, ge=0, le=36_500)
     keep_step_bodies_days: int = Field(default=365, ge=0, le=36_500)

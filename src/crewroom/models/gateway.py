@@ -4,6 +4,7 @@ import asyncio
 import importlib
 import logging
 import sys
+import time
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass
@@ -253,10 +254,19 @@ async def _attempt(node: Node, target: Target, asked: ModelCall) -> "Attempt":
 
 
 async def _run_and_book(payer: _Payer, attempt: "Attempt", emit: Emit) -> Replied:
+    tallies, began, outcome = payer.node.tallies, time.monotonic(), "cut_off"
     try:
-        return await attempt.run(emit)
+        replied = await attempt.run(emit)
+        outcome = "replied"
+        return replied
+    except ProviderFailure as failure:
+        outcome = failure.reason
+        raise
     finally:
+        tallies.model_calls[attempt.endpoint.api, outcome].add(time.monotonic() - began)
         if attempt.chargeable:
+            spent = attempt.spent()
+            tallies.model_tokens.update(input=spent.input_tokens, output=spent.output_tokens)
             booking = asyncio.create_task(_book(payer, attempt))
             try:
                 await asyncio.shield(booking)

@@ -54,7 +54,7 @@ def _look_ups(node: Node) -> Batches[None, bytes, Record | None]:
     """Shared, and never cached: a look-up starts after its call has arrived, so revoking acts at once."""
 
     async def holders(_key: None, hashes: list[bytes]) -> list[Record | None]:
-        rows = await node.pool.fetch("SELECT * FROM holders_of_tokens($1)", hashes)
+        rows = await node.pool.fetch("SELECT * FROM holders_of_tokens($1)", hashes, share="/tokens")
         return [*map({row["hash"]: row for row in rows}.get, hashes)]
 
     return Batches(holders, most=500)

@@ -1,7 +1,5 @@
 """The ASGI app."""
 
-import errno
-
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
@@ -10,26 +8,35 @@ from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp
 
 from crewroom.calendar.ics import feeds
+from crewroom.kernel import outages
 from crewroom.kernel.calls import Node
 from crewroom.kernel.database import CONNECTION_LOST
-from crewroom.kernel.refusals import Refusal, Unavailable
-from crewroom.server import handshake, mail_routes, oauth_discovery, oauth_routes, routes, sockets, web_app
+from crewroom.kernel.refusals import Refusal
+from crewroom.server import (
+    calls_log,
+    handshake,
+    mail_routes,
+    oauth_discovery,
+    oauth_routes,
+    probes,
+    routes,
+    sockets,
+    web_app,
+)
 from crewroom.server.guard import Guard
 from crewroom.server.mcp_door import McpDoor
-from crewroom.server.responses import database_away, refusal_response
+from crewroom.server.responses import refusal_response
 from crewroom.wire.gateway import GATEWAY_PATH
 from crewroom.wire.link import LINK_PATH
 from crewroom.wire.skills import SKILLS_PATH
 
 
-async def _refuse(_connection: HTTPConnection, error: Exception) -> Response:
-    if isinstance(error, Refusal):
-        return refusal_response(error)
+async def _refuse(connection: HTTPConnection, error: Exception) -> Response:
     if isinstance(error, HTTPException):
-        return refusal_response(routes.no_such_route())
-    if isinstance(error, OSError) and error.errno == errno.ENOSPC:
-        return refusal_response(Unavailable("disk_full", "The server's disk is full. Free some space on it."))
-    return refusal_response(database_away())
+        error = routes.no_such_route()
+    refusal = error if isinstance(error, Refusal) else outages.refusal_for(error)
+    connection.scope[calls_log.REASON] = refusal.reason
+    return refusal_response(refusal)
 
 
 def create_app(node: Node, mcp: McpDoor) -> ASGIApp:
@@ -42,7 +49,7 @@ def create_app(node: Node, mcp: McpDoor) -> ASGIApp:
             Route("/api/v1/files", routes.upload, methods=["POST"]),
             Route(GATEWAY_PATH, routes.call_model, methods=["POST"]),
             Route("/api/v1/openapi.json", routes.describe),
-            Route("/healthz", routes.health),
+            *probes.ROUTES,
             Route("/mcp", oauth_discovery.ProtectedResource(mcp)),
             Route("/mcp/", oauth_discovery.ProtectedResource(mcp)),
             *oauth_discovery.ROUTES,
@@ -55,4 +62,4 @@ def create_app(node: Node, mcp: McpDoor) -> ASGIApp:
         exception_handlers=dict.fromkeys([Refusal, HTTPException, *CONNECTION_LOST], _refuse),
     )
     app.state.node = node
-    return Guard(app, node.settings)
+    return Guard(app, node.settings, node.tallies)

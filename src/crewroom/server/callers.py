@@ -8,13 +8,14 @@ from starlette.responses import Response
 from crewroom.admin.sightings import Sightings
 from crewroom.agents import approvals, conversations
 from crewroom.kernel import dispatch
-from crewroom.kernel.calls import Node, Visit
+from crewroom.kernel.calls import Call, Node, Visit
 from crewroom.kernel.idempotency import Answer
 from crewroom.kernel.rate_limits import CALLS
 from crewroom.kernel.refusals import Forbidden, Unauthenticated
 from crewroom.kernel.verbs import Verb
 from crewroom.people import connections, tokens
-from crewroom.server import tool_sets
+from crewroom.server import calls_log, tool_sets
+from crewroom.server.crowds import Crowds
 
 
 def node_of(connection: HTTPConnection) -> Node:
@@ -68,6 +69,8 @@ async def visit_of(connection: HTTPConnection, *, at_mcp: bool = False) -> Visit
         raise tokens.signed_out()
     issuer = conversations if token.startswith(conversations.TOKEN_PREFIX) else tokens
     caller = await issuer.authenticate(node, token)
+    connection.scope[calls_log.WORKSPACE] = caller.workspace
+    node.part(Crowds).admit(caller)
     node.rate_limits.spend(CALLS, f"{caller.workspace}/{caller.handle}")
     if caller.connection and not at_mcp:
         raise Unauthenticated(
@@ -86,4 +89,11 @@ async def call_verb(visit: Visit, verb: Verb, body: bytes, idempotency_key: str 
     conversations.require_live(visit.caller)
     args = dispatch.parse(verb, body)
     await approvals.permit(visit, verb, args)
-    return await dispatch.perform(visit, verb, args, idempotency_key)
+    if verb.takes is not Call:
+        return await dispatch.perform(visit, verb, args, idempotency_key)
+    under_way, workspace = visit.node.part(Crowds).under_way, visit.caller.workspace
+    under_way[workspace] += 1
+    try:
+        return await dispatch.perform(visit, verb, args, idempotency_key)
+    finally:
+        under_way[workspace] -= 1

@@ -2,14 +2,15 @@
 
 import asyncio
 import logging
-from collections import defaultdict
-from contextlib import suppress
+from collections import Counter, defaultdict
+from contextlib import AbstractAsyncContextManager, suppress
 from datetime import datetime
 from functools import partial
+from time import monotonic
 from typing import NoReturn
 
 from crewroom.kernel.calls import Node
-from crewroom.kernel.database import CONNECTION_LOST
+from crewroom.kernel.database import CONNECTION_LOST, Db, transaction
 from crewroom.kernel.duties import DUTIES_MOVED, HANDLERS, Duty, LeaseLost
 from crewroom.kernel.events import Event
 from crewroom.kernel.ids import new_id
@@ -18,6 +19,8 @@ from crewroom.server.workers import tried_again_later
 _LEASE = "now() + interval '20 s'"
 _LOOK_SECONDS = 5.0
 _AT_ONCE = 20
+# Some duties run for ever, so only those this young count against their workspace.
+_YOUNG_SECONDS = 10
 _AFTER_A_FAILURE = "now() + least(2 ^ least(failures, 9), 300) * interval '1 s'"
 _log = logging.getLogger(__name__)
 
@@ -28,6 +31,11 @@ class DutyRunner:
         self._rung = asyncio.Event()
         self._moved: set[str] = set()
         self._running: dict[Duty, asyncio.Task[None]] = {}
+        self._started: dict[Duty, float] = {}
+
+    @property
+    def running(self) -> int:
+        return len(self._running)
 
     def hear(self, workspace: str, signal: Event | None) -> None:
         if signal and signal.type == DUTIES_MOVED.name:
@@ -51,6 +59,10 @@ class DutyRunner:
         finally:
             await self._hand_back()
 
+    def _for_leases(self, workspace: str) -> AbstractAsyncContextManager[Db]:
+        """Not from the workspace's share, where a flood would hold up every other's leases."""
+        return transaction(self._node.pool, workspace, share="/duties")
+
     def _held(self) -> dict[str, list[Duty]]:
         held = defaultdict(list)
         for duty in self._running:
@@ -61,9 +73,9 @@ class DutyRunner:
         for workspace, held in self._held().items():
             if workspace not in workspaces:
                 continue
-            async with self._node.change(workspace) as change:
+            async with self._for_leases(workspace) as db:
                 # A row that is in use must not hold up the others, and is renewed next time.
-                rows = await change.db.fetch(
+                rows = await db.fetch(
                     f"""
                     WITH renewed AS (
                         UPDATE duties SET held_until = {_LEASE} WHERE fence IN (
@@ -80,23 +92,29 @@ class DutyRunner:
 
     async def _take_up_the_due(self) -> float:
         """Returns how long until the next is due."""
-        pause = _LOOK_SECONDS
+        pause, lately = _LOOK_SECONDS, monotonic() - _YOUNG_SECONDS
+        young = Counter(duty.workspace for duty, started in self._started.items() if started > lately)
         for workspace, kind, subject, seconds_left in await self._node.pool.fetch(
-            "SELECT * FROM next_duties($1)", _AT_ONCE
+            "SELECT * FROM next_duties($1, $2)",
+            _AT_ONCE,
+            [each for each in young if young[each] >= _AT_ONCE],
+            share="/duties",
         ):
             if seconds_left > 0:
                 return min(pause, float(seconds_left))
             duty = Duty(self._node, workspace, kind, subject, new_id("fence"))
-            if await self._lease(duty):
+            if young[workspace] < _AT_ONCE and await self._lease(duty):
+                young[workspace] += 1
+                self._started[duty] = monotonic()
                 self._running[duty] = task = asyncio.create_task(self._perform(duty))
                 task.add_done_callback(partial(self._ended, duty))
             pause = 0.05
         return pause
 
     async def _lease(self, duty: Duty) -> bool:
-        async with self._node.change(duty.workspace) as change:
+        async with self._for_leases(duty.workspace) as db:
             return bool(
-                await change.db.fetchval(
+                await db.fetchval(
                     f"""
                     UPDATE duties SET due_at = NULL, fence = $3, held_until = {_LEASE}
                     WHERE (kind, subject) IN (
@@ -109,7 +127,7 @@ class DutyRunner:
             )
 
     def _ended(self, duty: Duty, _task: object) -> None:
-        del self._running[duty]
+        del self._running[duty], self._started[duty]
         self._rung.set()
 
     async def _perform(self, duty: Duty) -> None:
@@ -119,13 +137,18 @@ class DutyRunner:
             except LeaseLost:
                 return
             except Exception as error:
+                self._count(duty, "failed")
                 if isinstance(error, CONNECTION_LOST):
                     _log.warning("The duty %s failed (%s), and will be tried again.", duty.kind, error)
                 else:
                     _log.exception("The duty %s failed, and will be tried again.", duty.kind)
                 await self._release(duty, f"due_at = {_AFTER_A_FAILURE}, failures = failures + 1")
             else:
+                self._count(duty, "done")
                 await self._finish(duty, next_due)
+
+    def _count(self, duty: Duty, outcome: str) -> None:
+        self._node.tallies.duties[duty.kind, outcome].add(monotonic() - self._started[duty])
 
     async def _finish(self, duty: Duty, next_due: datetime | None) -> None:
         async with self._node.change(duty.workspace) as change:

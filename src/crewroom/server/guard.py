@@ -1,17 +1,21 @@
 """Keeps other sites out: checks `Host` and `Origin` on every request and socket, and sets safety headers."""
 
+import asyncio
 import ipaddress
 import re
 import socket
 from functools import lru_cache
+from time import perf_counter
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from crewroom.kernel.refusals import Forbidden
+from crewroom.kernel.refusals import Forbidden, Unavailable
 from crewroom.kernel.settings import Settings
+from crewroom.kernel.tallies import Tallies
+from crewroom.server import calls_log
 from crewroom.server.responses import refusal_response
 
 OTHER_SITE = "crewroom.other_site"
@@ -24,6 +28,7 @@ _PAGE_POLICY = (
     "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' blob: data:{store}; "
     "object-src 'none'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
 )
+_OPENINGS = {"http.response.start", "websocket.accept", "websocket.http.response.start"}
 _HEADERS = [
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
@@ -32,14 +37,14 @@ _HEADERS = [
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
-        self._app = app
+    def __init__(self, app: ASGIApp, settings: Settings, tallies: Tallies) -> None:
+        self._app, self._tallies = app, tallies
         self._for_other_sites = CORSMiddleware(
             app,
             allow_origins=["*"],
             allow_methods=["GET", "POST", "DELETE"],
             allow_headers=["*"],
-            expose_headers=["www-authenticate", "retry-after"],
+            expose_headers=["www-authenticate", "retry-after", "x-request-id"],
         )
         store = f" {settings.s3_links_url}/{settings.s3_bucket}/" if settings.s3_links_url else ""
         self._headers = [(b"content-security-policy", _PAGE_POLICY.format(store=store).encode()), *_HEADERS]
@@ -54,12 +59,26 @@ class Guard:
             self._names |= {machine, f"{machine}.local"}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        began, request = perf_counter(), (calls_log.HEADER, calls_log.begin(scope))
+
+        answered = False
+
         async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                message["headers"] = [*message.get("headers", ()), *self._headers]
+            nonlocal answered
+            if message["type"] in _OPENINGS:
+                answered = True
+                message["headers"] = [*message.get("headers", ()), *self._headers, request]
+                calls_log.note(self._tallies, scope, message.get("status", 101), perf_counter() - began)
             await send(message)
 
-        await self._answerer(scope)(scope, receive, send_with_headers)
+        try:
+            await self._answerer(scope)(scope, receive, send_with_headers)
+        except asyncio.CancelledError:
+            # The node's time to drain is up, and uvicorn's own answer would be a bare 500.
+            if answered:
+                raise
+            cut = Unavailable("stopping", "The server stopped before this call ended. Make it again.")
+            await refusal_response(cut)(scope, receive, send_with_headers)
 
     def _answerer(self, scope: Scope) -> ASGIApp:
         headers = Headers(scope=scope)

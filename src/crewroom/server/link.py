@@ -17,6 +17,8 @@ from crewroom.agents.computer_questions import Questions
 from crewroom.agents.computer_shapes import COMPUTER_UPDATED
 from crewroom.agents.shapes import TURN_DELTA, TurnDelta
 from crewroom.attention import ending, orders, reports, starting
+from crewroom.attention.sharing import Line
+from crewroom.kernel import shares
 from crewroom.kernel.calls import Node
 from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.events import Event
@@ -78,6 +80,7 @@ class Link:
         self._node, self._socket, self._known, self._id = node, socket, known, link_id
         self.computer, self.workspace = known.id, known.workspace
         self._held: dict[str, _Held] = {}
+        self._line = Line(self._turns_of, node.part(Dispatcher).look_at)
         self._outgoing: asyncio.Queue[FromServer] = asyncio.Queue()
         self._in_doubt = asyncio.Event()
         self._dismissal: Literal["revoked", "replaced"] | None = None
@@ -88,6 +91,7 @@ class Link:
         self._daemon = self.computer if self._known.paired else f"{self.computer}/{hello.daemon}"
         self._jobs = LinkedJobs(self._node, self.computer, self._daemon, self.send)
         dispatcher = self._node.part(Dispatcher)
+        shares.go_first()
         self.send(Welcome(protocol=min(hello.protocol, PROTOCOL), ping_seconds=PING_SECONDS))
         try:
             async with dispatcher.handing_over_to(self):
@@ -137,9 +141,14 @@ class Link:
     def workspaces(self) -> set[str]:
         return {held.workspace for held in self._held.values()} | self._jobs.workspaces()
 
+    def _turns_of(self, workspace: str) -> int:
+        return sum(held.workspace == workspace for held in self._held.values())
+
     async def give_orders(self, workspace: str) -> None:
         await self._follow_up(workspace)
-        async for turn, order in starting.start_due(self._node, workspace, self.computer, self._daemon):
+        async for turn, order in starting.start_due(
+            self._node, workspace, self.computer, self._daemon, self._line
+        ):
             # A conversation has one live turn, so any other in it has ended since the follow-up.
             for turn_id, held in list(self._held.items()):
                 if (held.room, held.agent) == (turn.room, turn.agent):

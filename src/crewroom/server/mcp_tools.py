@@ -1,6 +1,7 @@
 """The registry's verbs as MCP tools."""
 
 import json
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import replace
@@ -17,13 +18,13 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from crewroom import __version__
-from crewroom.kernel import dispatch
+from crewroom.kernel import dispatch, outages
 from crewroom.kernel.calls import Guest, Visit
 from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.refusals import NotFound, Refusal
-from crewroom.server import callers, tool_guide, tool_listings, tool_sets
+from crewroom.server import callers, calls_log, tool_guide, tool_listings, tool_sets
 from crewroom.server.registry import VERBS
-from crewroom.server.responses import BODY_LIMIT, database_away, read_body
+from crewroom.server.responses import BODY_LIMIT, read_body
 
 Context = ServerRequestContext[Any, Any]
 
@@ -51,17 +52,21 @@ def _with_progress(context: Context) -> Visit:
 
 
 async def _call_tool(context: Context, params: types.CallToolRequestParams) -> types.CallToolResult:
+    began, verb = time.perf_counter(), VERBS.get(params.name)
     try:
-        verb = VERBS.get(params.name)
         if verb is None or verb.takes is Guest:
             raise NotFound("no_such_verb", "There is no such tool. List the tools to see their names.")
         arguments = json.dumps(params.arguments or {}).encode()
         answer = await callers.call_verb(_with_progress(context), verb, arguments)
     except Refusal as refusal:
         answer = dispatch.refused(refusal)
-    except CONNECTION_LOST:
-        answer = dispatch.refused(database_away())
+    except CONNECTION_LOST as error:
+        answer = dispatch.refused(outages.refusal_for(error))
     body = json.loads(answer.body)
+    assert context.request is not None
+    scope = {**context.request.scope, calls_log.REASON: body["reason"] if answer.status != 200 else None}
+    tallies, seconds = _visit(context).node.tallies, time.perf_counter() - began
+    calls_log.note(tallies, scope, answer.status, seconds, tool=verb.name if verb else "none")
     # Claude Code cuts an error to 10,000 characters, and all of a hold counts as shown.
     hold_in_a_turn = _visit(context).caller.turn and answer.status == 409 and body["reason"] == "held"
     return types.CallToolResult(

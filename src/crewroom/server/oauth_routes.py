@@ -8,6 +8,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.routing import Route
 
+from crewroom.kernel import outages
 from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.rate_limits import GUEST_CALLS, Rate
 from crewroom.kernel.refusals import Refusal, TooFast, TooLarge
@@ -42,8 +43,8 @@ def _route(path: str, method: str, endpoint: Endpoint, rate: Rate = GUEST_CALLS)
             response = _error(OAuthError("invalid_request", limit), TooLarge.status)
         except Refusal as refusal:
             response = _error(OAuthError("invalid_request", refusal.message), OAuthError.status)
-        except CONNECTION_LOST:
-            down = "The database is not answering. Try again in a moment."
+        except CONNECTION_LOST as error:
+            down = outages.refusal_for(error).message
             response = _error(OAuthError("temporarily_unavailable", down), 503)
         response.headers["cache-control"] = "no-store"
         return response

@@ -4,7 +4,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
 from crewroom.kernel.idempotency import Answer
-from crewroom.kernel.refusals import BadInput, Refusal, TooLarge, Unavailable
+from crewroom.kernel.refusals import BadInput, Refusal, TooLarge
 
 BODY_LIMIT = 2 * 1024 * 1024
 
@@ -27,10 +27,6 @@ def refusal_response(refusal: Refusal) -> Response:
 
 def declared_size(request: Request) -> int:
     return int(request.headers.get("content-length", 0))
-
-
-def database_away() -> Unavailable:
-    return Unavailable("unavailable", "The database is not answering. Try again in a moment.")
 
 
 def cut_off() -> BadInput:

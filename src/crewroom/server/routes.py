@@ -1,4 +1,4 @@
-"""The HTTP routes: verbs, files, the model gateway and health."""
+"""The HTTP routes: verbs, files and the model gateway."""
 
 import asyncio
 from collections.abc import AsyncGenerator
@@ -24,7 +24,8 @@ from crewroom.kernel.verbs import Verb
 from crewroom.knowledge.skills import skills
 from crewroom.models import gateway
 from crewroom.people.shapes import SessionChange
-from crewroom.server import callers, downloads, openapi, proxies
+from crewroom.server import callers, calls_log, downloads, openapi, proxies
+from crewroom.server.crowds import Crowds
 from crewroom.server.registry import VERBS
 from crewroom.server.responses import answer_response, cut_off, declared_size, read_body
 from crewroom.wire import skill_archives
@@ -42,6 +43,7 @@ async def call(request: Request) -> Response:
     verb = VERBS.get("{service}_{verb}".format_map(request.path_params))
     if verb is None:
         raise no_such_route()
+    request.scope[calls_log.VERB] = verb.name
     if verb.takes is Guest:
         return await _call_as_guest(request, verb)
     visit = await callers.visit_of(request)
@@ -72,9 +74,10 @@ async def upload(request: Request) -> Response:
     try:
         name = attachments.Named(name=request.query_params.get("name", "")).name
         files.check_size(visit.node, declared_size(request))
-        file = await files.store(
-            visit.node, visit.caller.workspace, visit.caller.handle, name, request.stream()
-        )
+        async with visit.node.part(Crowds).uploading(visit.caller.workspace):
+            file = await files.store(
+                visit.node, visit.caller.workspace, visit.caller.handle, name, request.stream()
+            )
     except ValidationError as error:
         raise invalid(error) from None
     except ClientDisconnect:
@@ -125,11 +128,6 @@ async def call_model(request: Request) -> Response:
     conversations.require_live(visit.caller)
     gateway.turn_of(visit.caller)
     return _ClosingStream(gateway.stream(visit, await read_body(request, CALL_LIMIT)))
-
-
-async def health(request: Request) -> Response:
-    await callers.node_of(request).pool.execute("SELECT 1", timeout=5)
-    return answer_response(Answer(200, b'{"ok":true}'))
 
 
 async def describe(request: Request) -> Response:

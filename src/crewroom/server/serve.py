@@ -21,7 +21,7 @@ from crewroom.mail.incoming.smtp_port import SmtpPort
 from crewroom.models.gateway import Traffic
 from crewroom.people.oauth import grants
 from crewroom.people.presence import Connections
-from crewroom.server import retention, workers
+from crewroom.server import probes, retention, workers
 from crewroom.server.app import create_app
 from crewroom.server.duty_runner import DutyRunner
 from crewroom.server.feeds import Feeds
@@ -45,7 +45,7 @@ async def serving(
 ) -> AsyncIterator[Node]:
     role = await migrate(settings.database_url, Keys(settings.secret_key).sign("installation"))
     node = Node(settings, await open_pool(settings.database_url, role))
-    mcp = McpDoor()
+    mcp, notice = McpDoor(), settings.drain_notice_seconds or 0
     config = uvicorn.Config(
         Proxies(create_app(node, mcp), settings),
         proxy_headers=False,
@@ -57,7 +57,8 @@ async def serving(
         ws_max_size=FRAME_LIMIT,
         ws_per_message_deflate=False,
         timeout_keep_alive=75,
-        timeout_graceful_shutdown=2,
+        timeout_lame_duck=notice,
+        timeout_graceful_shutdown=2 if settings.drain_seconds is None else settings.drain_seconds,
     )
     await asyncio.to_thread(config.load)
     server = _Server(config)
@@ -70,8 +71,10 @@ async def serving(
             try:
                 yield node
             finally:
+                # The port closes after the notice, and sockets with code 1012, which says to come back.
+                node.draining = server.should_exit = True
+                await asyncio.sleep(notice)
                 node.part(Watches).end_all()
-                server.should_exit = True
                 await running
                 # A model call that was just cut off has still to be booked.
                 if calls := node.part(Traffic).tasks:
@@ -99,6 +102,7 @@ async def _working(node: Node, mcp: McpDoor) -> AsyncIterator[None]:
         node.part(Triaging).run(),
         node.part(DutyRunner).run(),
         mcp.run(),
+        probes.measure_lag(node),
         workers.every(10, "Renewing presence", node.part(Connections).renew),
         workers.every(nodes.BEAT_SECONDS, "Saying that this node runs", node.part(nodes.Heartbeat).beat),
         workers.every(3_600, "Scheduling retention", partial(retention.schedule, node)),

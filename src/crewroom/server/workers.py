@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass, field
 from typing import NoReturn, Protocol
 
 import asyncpg
 
 from crewroom.agents.shapes import WORK_MOVED
 from crewroom.attention import upkeep
-from crewroom.kernel import idempotency
+from crewroom.kernel import idempotency, shares
 from crewroom.kernel.calls import Node
 from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.events import EVERY_WORKSPACE, Event
@@ -18,6 +20,8 @@ from crewroom.people import workspaces
 from crewroom.people.shapes import PRESENCE_MOVED
 
 _SWEEP_SECONDS = 2
+# For a workspace that waits on a lock, after which the others go ahead on the computer that they share.
+_PATIENCE_SECONDS = 2
 _log = logging.getLogger(__name__)
 
 
@@ -56,6 +60,14 @@ async def forget_old_keys(node: Node) -> None:
             await idempotency.forget_old(change)
 
 
+@dataclass
+class _Ordering:
+    """Of one computer."""
+
+    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
+    under_way: set[asyncio.Task[None]] = field(default_factory=set)
+
+
 class Dispatcher:
     """Tends open requests and gives the linked computers their orders, when rung and every few seconds."""
 
@@ -63,22 +75,32 @@ class Dispatcher:
         self._node = node
         self._due: set[str] = set()
         self._rung = asyncio.Event()
-        self._ordering = asyncio.Lock()
+        self._tending: dict[str, asyncio.Task[None]] = {}
+        self._ordering: defaultdict[str, _Ordering] = defaultdict(_Ordering)
         self._links: dict[str, ComputerLink] = {}
+
+    @property
+    def computers(self) -> int:
+        return len(self._links)
 
     def hear(self, workspace: str, signal: Event | None) -> None:
         if signal and signal.type in (WORK_MOVED.name, PRESENCE_MOVED.name):
-            self._due.add(workspace)
-            self._rung.set()
+            self.look_at(workspace)
+
+    def look_at(self, workspace: str) -> None:
+        self._due.add(workspace)
+        self._rung.set()
 
     def look_everywhere(self) -> None:
-        self._due.add(EVERY_WORKSPACE)
-        self._rung.set()
+        self.look_at(EVERY_WORKSPACE)
 
     @asynccontextmanager
     async def handing_over_to(self, link: ComputerLink) -> AsyncIterator[None]:
         """No turn starts while a new link takes stock, or it would find that turn lost."""
-        async with self._ordering:
+        ordering = self._ordering[link.computer]
+        async with ordering.lock:
+            if ordering.under_way:
+                await asyncio.wait(ordering.under_way)
             if older := self._links.get(link.computer):
                 older.replace()
             self._links[link.computer] = link
@@ -89,13 +111,33 @@ class Dispatcher:
         if self._links.get(link.computer) is link:
             del self._links[link.computer]
 
-    async def _give_orders(self, workspace: str) -> None:
-        for computer in [*self._links]:
-            with tried_again_later("Starting turns"):
-                async with self._ordering:
-                    link = self._links.get(computer)
-                    if link and link.workspace in (workspace, EVERY_WORKSPACE):
-                        await link.give_orders(workspace)
+    async def _give_orders(self, computer: str, workspace: str) -> None:
+        """One workspace at a time, since the computer's pace covers them all."""
+        ordering = self._ordering[computer]
+        async with ordering.lock:
+            if (link := self._links.get(computer)) is None:
+                return
+            ordering.under_way.add(giving := asyncio.create_task(link.give_orders(workspace)))
+            giving.add_done_callback(ordering.under_way.discard)
+            try:
+                await asyncio.wait([giving], timeout=_PATIENCE_SECONDS)
+            except asyncio.CancelledError:
+                giving.cancel()
+                await asyncio.gather(giving, return_exceptions=True)
+                raise
+        await giving
+
+    async def _tend(self, workspace: str) -> None:
+        try:
+            for link in list(self._links.values()):
+                if link.workspace in (workspace, EVERY_WORKSPACE):
+                    with tried_again_later("Starting turns"):
+                        await self._give_orders(link.computer, workspace)
+            with tried_again_later("Tending requests"):
+                await upkeep.tend(self._node, workspace)
+        finally:
+            del self._tending[workspace]
+            self._rung.set()
 
     async def sweep(self) -> NoReturn:
         while True:
@@ -103,15 +145,21 @@ class Dispatcher:
             await asyncio.sleep(_SWEEP_SECONDS)
 
     async def run(self) -> NoReturn:
-        while True:
-            await self._rung.wait()
-            self._rung.clear()
-            due, self._due = self._due, set()
-            if EVERY_WORKSPACE in due:
-                due.update(*(link.workspaces() for link in self._links.values()))
-                with tried_again_later("Looking for open requests"):
-                    due.update(await upkeep.busy_workspaces(self._node))
-            for workspace in due - {EVERY_WORKSPACE}:
-                await self._give_orders(workspace)
-                with tried_again_later("Tending requests"):
-                    await upkeep.tend(self._node, workspace)
+        """Each workspace has a task of its own, so one that is slow holds up no other."""
+        shares.go_first()
+        try:
+            while True:
+                await self._rung.wait()
+                self._rung.clear()
+                if EVERY_WORKSPACE in self._due:
+                    self._due.remove(EVERY_WORKSPACE)
+                    self._due.update(*(link.workspaces() for link in self._links.values()))
+                    with tried_again_later("Looking for open requests"):
+                        self._due.update(await upkeep.busy_workspaces(self._node))
+                for workspace in self._due - {EVERY_WORKSPACE, *self._tending}:
+                    self._due.remove(workspace)
+                    self._tending[workspace] = asyncio.create_task(self._tend(workspace))
+        finally:
+            for task in self._tending.values():
+                task.cancel()
+            await asyncio.gather(*self._tending.values(), return_exceptions=True)

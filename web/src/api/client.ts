@@ -1,3 +1,4 @@
+import { noteAnswer } from "./outage";
 import type { Api } from "./schema";
 
 export type Verb = keyof Api["verbs"];
@@ -53,5 +54,12 @@ export async function call<V extends Verb>(
   })
     .then(async (response) => [response.status, await response.text()] as const)
     .catch(() => Promise.reject(unreachable()));
-  return readAnswer(status, text);
+  try {
+    const answer = readAnswer<Output<V>>(status, text);
+    noteAnswer(verb);
+    return answer;
+  } catch (refusal) {
+    noteAnswer(verb, (refusal as Refusal).reason);
+    throw refusal;
+  }
 }

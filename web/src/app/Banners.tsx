@@ -1,5 +1,7 @@
 import { FlaskConical } from "lucide-react";
 import { useEffect, useState } from "react";
+import { endOutage, useOutage } from "@/api/outage";
+import { queryClient } from "@/api/queries";
 import { reconnectNow, useConnection } from "@/api/socket";
 import { useSession } from "@/features/roster";
 import { Spinner } from "@/ui";
@@ -8,6 +10,9 @@ import { t } from "./strings";
 const BANNER = "flex shrink-0 items-center justify-center gap-2 border-b px-3 py-1.5 text-xs md:text-sm";
 // Most gaps close before anyone would notice them.
 const QUIET_MS = 1200;
+const ASK_AGAIN_MS = 3000;
+// A server with a full disk is still ready, for reading.
+const DISK_NOTICE_MS = 30_000;
 
 function Reconnecting() {
   const [shown, setShown] = useState(false);
@@ -46,7 +51,27 @@ function Outdated() {
   );
 }
 
+/** No event can come from a database that is away, so this asks until it is back. */
+function useRecovery() {
+  const { reason, at } = useOutage();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each new failure starts the wait again.
+  useEffect(() => {
+    if (!reason) return;
+    const timer = setInterval(
+      async () => (await fetch("/readyz").catch(() => undefined))?.ok && endOutage(),
+      reason === "disk_full" ? DISK_NOTICE_MS : ASK_AGAIN_MS,
+    );
+    return () => clearInterval(timer);
+  }, [reason, at]);
+  useEffect(() => {
+    if (!reason)
+      queryClient.refetchQueries({ type: "active", predicate: ({ state }) => state.status === "error" });
+  }, [reason]);
+  return reason;
+}
+
 export function Banners() {
+  const outage = useRecovery();
   const outdated = useConnection((connection) => connection.outdated);
   const lost = useConnection(({ state }) => state === "lost");
   return (
@@ -57,7 +82,16 @@ export function Banners() {
           {t("demo")}
         </p>
       )}
-      {lost ? <Reconnecting /> : outdated && <Outdated />}
+      {outage ? (
+        <p role="status" className={`${BANNER} bg-warn-soft text-warn`}>
+          <Spinner />
+          {t(outage)}
+        </p>
+      ) : lost ? (
+        <Reconnecting />
+      ) : (
+        outdated && <Outdated />
+      )}
     </>
   );
 }

@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from aiosmtpd.smtp import SMTP, Envelope, Session, TLSSetupException
 
@@ -25,6 +25,8 @@ RECIPIENTS = Rate("recipients", burst=1_000, per_second=2)
 _MOST_MAILS_IN_MEMORY = 8
 _IDLE_SECONDS = 300
 _DATA_SECONDS = 600
+# For a mail that is arriving when the node stops.
+_FINISH_SECONDS = 2
 _TRY_LATER = "451 4.3.0 The mail cannot be stored just now. Try again later."
 
 _log = logging.getLogger(__name__)
@@ -185,5 +187,9 @@ async def listening(node: Node, port: SmtpPort) -> AsyncIterator[None]:
         yield
     finally:
         server.close()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_FINISH_SECONDS):
+                while listener.bytes_held:  # noqa: ASYNC110
+                    await asyncio.sleep(0.05)
         for connection in list(listener.connections):
             connection.hang_up()
