@@ -31,9 +31,12 @@ class Home:
         self.path = Path(os.path.realpath(os.path.expanduser(named)))  # noqa: PTH111 (never raises)
         self._lock = self.path / "up.lock"
         self._running = self.path / "up.json"
+        self.key_file = self.path / "secret-key"
+        self.next_key_file = self.path / "secret-key.new"
+        self.restoring = self.path / "restoring"
 
     @contextmanager
-    def claimed(self) -> Iterator[None]:
+    def claimed(self, *, to_restore: bool = False) -> Iterator[None]:
         """The kernel lets go of the lock when the process ends, so a killed `up` blocks no later one."""
         try:
             self.make_private()
@@ -45,6 +48,8 @@ class Home:
             ) from error
         with lock:
             self._take(lock)
+            if not to_restore:
+                self.require_whole()
             self._running.unlink(missing_ok=True)
             try:
                 yield
@@ -52,7 +57,15 @@ class Home:
                 self._running.unlink(missing_ok=True)
 
     def secret_key(self) -> str:
-        return kept_secret(self.path / "secret-key")
+        if self.next_key_file.exists():
+            raise Problem(
+                "A change of the secret key was cut off. Run `crewroom admin rotate-key` to finish it."
+            )
+        return kept_secret(self.key_file)
+
+    def require_whole(self) -> None:
+        if os.path.lexists(self.restoring):
+            raise Problem(f"A restore into {self.path} has not finished. Run `crewroom admin restore` again.")
 
     def announce(self, running: Running) -> None:
         write_private(self._running, json.dumps(asdict(running)))

@@ -13,6 +13,7 @@ from crewroom import __version__
 from crewroom.cli.bench.flags import add_bench
 from crewroom.cli.documents.flags import add_context
 from crewroom.cli.flags import COMMANDS, Commands, add_command, add_server
+from crewroom.cli.operator.flags import add_operator
 from crewroom.cli.task.flags import add_task
 from crewroom.cli.terminal import Parser, Problem, say
 from crewroom.computer.loading import loading_for_good
@@ -100,7 +101,7 @@ def _parser() -> Parser:
     demo.add_argument("--port", type=int, metavar="N", help="default: any free one")
     _add_no_browser(demo)
 
-    about = "Let someone in to the Crewroom that runs on this machine."
+    about = "For the operator: let someone in, back up, restore, export, and change the key."
     admin = commands.add_parser("admin", help=about, description=about)
     doors = admin.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
@@ -115,6 +116,7 @@ def _parser() -> Parser:
     link.add_argument("--member", metavar="HANDLE", help="default: its owner")
 
     _add_home(add_command(doors, "copy-files", "copy_files:copy_files", "Copy a home's files to S3."))
+    add_operator(doors)
 
     overview = add_command(
         doors, "overview", "overview:print_overview", "Show every node and workspace, in numbers."

@@ -18,8 +18,10 @@ from urllib.parse import quote
 from crewroom.cli.leftovers import end_leftovers
 from crewroom.cli.places import is_root
 from crewroom.cli.private_files import kept_secret
-from crewroom.cli.programs import POSTGRES, POSTGRES_MAJOR, fetched
+from crewroom.cli.programs import POSTGRES_MAJOR, fetched, postgres_of
 from crewroom.cli.terminal import Problem, say
+
+SET_ASIDE = "data-before-move-"
 
 _SUPERUSER = "crewroom"
 _SOCKET_PREFIX = "crewroom-postgres-"
@@ -34,7 +36,7 @@ def private_cluster(folder: Path) -> Iterator[str]:
 
 
 @contextmanager
-def running_cluster(folder: Path) -> Iterator["Cluster"]:
+def running_cluster(folder: Path, major: int = POSTGRES_MAJOR) -> Iterator["Cluster"]:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with ExitStack() as stack:
         lock = stack.enter_context((folder / "lock").open("a"))
@@ -42,10 +44,40 @@ def running_cluster(folder: Path) -> Iterator["Cluster"]:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise Problem(f"Another process is using the database in {folder}. Stop it first.") from None
-        cluster = Cluster(folder.resolve(), stack.enter_context(_socket_folder(folder / "socket")))
+        cluster = Cluster(folder.resolve(), stack.enter_context(_socket_folder(folder / "socket")), major)
         stack.callback(cluster.stop)
         cluster.start()
         yield cluster
+
+
+def major_of(folder: Path) -> int | None:
+    with suppress(FileNotFoundError, NotADirectoryError, ValueError):
+        return int((folder / "data" / "PG_VERSION").read_text())
+    return None
+
+
+def url_of_running(folder: Path) -> str | None:
+    """Of a cluster that another process runs."""
+    link = folder / "socket"
+    return _url(link.readlink(), kept_secret(folder / "password")) if link.exists() else None
+
+
+def discard(folder: Path) -> None:
+    """Deletes a cluster that was never finished, with whatever a killed run left of it."""
+    if (folder / "data").exists():
+        end_leftovers(_name_of(folder / "data"), _account().pw_uid)
+    if folder.exists():
+        shutil.rmtree(folder)
+
+
+def _url(sockets: Path, password: str) -> str:
+    return f"postgresql://{_SUPERUSER}:{password}@{quote(str(sockets), safe='')}:5432/postgres"
+
+
+def _name_of(data: Path) -> str:
+    """In the title of each of its processes. A moved folder keeps it, and a copy gets another."""
+    folder = data.stat()
+    return f"crewroom-{folder.st_dev:x}-{folder.st_ino:x}"
 
 
 @contextmanager
@@ -66,8 +98,9 @@ def _socket_folder(link: Path) -> Iterator[Path]:
 
 
 class Cluster:
-    def __init__(self, folder: Path, sockets: Path) -> None:
-        self._programs = fetched(POSTGRES)
+    def __init__(self, folder: Path, sockets: Path, major: int = POSTGRES_MAJOR) -> None:
+        self._major = major
+        self._programs = fetched(postgres_of(major))
         self._folder = folder
         self._data = folder / "data"
         self._sockets = sockets
@@ -78,8 +111,7 @@ class Cluster:
 
     @property
     def url(self) -> str:
-        host = quote(str(self._sockets), safe="")
-        return f"postgresql://{_SUPERUSER}:{self._password}@{host}:5432/postgres"
+        return _url(self._sockets, self._password)
 
     @property
     def is_running(self) -> bool:
@@ -125,11 +157,14 @@ class Cluster:
 
     @property
     def _name(self) -> str:
-        """In the title of each of its processes. A moved folder keeps it, and a copy gets another."""
-        folder = self._data.stat()
-        return f"crewroom-{folder.st_dev:x}-{folder.st_ino:x}"
+        return _name_of(self._data)
 
     def _create(self) -> None:
+        if moved := max(self._folder.glob(f"{SET_ASIDE}*"), default=None):
+            raise Problem(
+                "This home's database was moved. Set CREWROOM_DATABASE_URL to where it is now. "
+                f"To go back to it as it was then, rename {moved} to {self._data.name}."
+            )
         say("Creating the database…")
         for unfinished in self._folder.glob("new-*"):
             shutil.rmtree(unfinished, ignore_errors=True)
@@ -153,11 +188,15 @@ class Cluster:
         draft.rename(self._data)
 
     def _check_version(self) -> None:
-        version = self._data / "PG_VERSION"
-        if not version.is_file() or version.read_text().strip() != str(POSTGRES_MAJOR):
+        if (found := major_of(self._folder)) is None:
             raise Problem(
-                f"{self._data} does not hold a PostgreSQL {POSTGRES_MAJOR} database. "
+                f"{self._data} does not hold a PostgreSQL {self._major} database. "
                 "Restore it from a backup, or choose another --home."
+            )
+        if found != self._major:
+            raise Problem(
+                f"{self._data} holds a PostgreSQL {found} database, and this Crewroom runs {self._major}. "
+                + ("Run `crewroom admin upgrade-database`." if found < self._major else "Upgrade Crewroom.")
             )
 
     def _spawn(self, program: str, flags: list[str], data: Path, **options: Any) -> subprocess.Popen[bytes]:

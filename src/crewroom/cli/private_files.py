@@ -5,17 +5,35 @@ import secrets
 import tempfile
 from pathlib import Path
 
+DRAFT_PREFIX = ".draft-"
+
 
 def write_private(path: Path, text: str) -> None:
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=path.parent, delete=False) as draft:
+    with tempfile.NamedTemporaryFile(
+        "w", encoding="utf-8", dir=path.parent, prefix=DRAFT_PREFIX, delete=False
+    ) as draft:
         draft.write(text)
         draft.flush()
         os.fsync(draft.fileno())
     Path(draft.name).replace(path)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Makes its names durable."""
+    entry = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(entry)
+    finally:
+        os.close(entry)
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(36)
 
 
 def kept_secret(path: Path) -> str:
     """Made on first use. The caller holds the folder's lock."""
     if not path.exists():
-        write_private(path, secrets.token_urlsafe(36) + "\n")
+        write_private(path, new_secret() + "\n")
     return path.read_text("utf-8").strip()

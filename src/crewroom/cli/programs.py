@@ -24,7 +24,11 @@ class Program:
     folder: str
 
 
-POSTGRES = Program("PostgreSQL", f"postgresql {POSTGRES_MAJOR}.*", f"postgresql-{POSTGRES_MAJOR}")
+def postgres_of(major: int) -> Program:
+    return Program("PostgreSQL", f"postgresql {major}.*", f"postgresql-{major}")
+
+
+POSTGRES = postgres_of(POSTGRES_MAJOR)
 BUBBLEWRAP = Program("bubblewrap", "bubblewrap", "bubblewrap")
 NODE = Program("Node.js", "nodejs 24.*", "nodejs-24")
 # For the tests alone.

@@ -29,6 +29,7 @@ def server(
             "Set CREWROOM_SECRET_KEY to the key that the nodes share: 32 or more characters, "
             "such as from `openssl rand -hex 32`."
         )
+    Home(home).require_whole()
     settings = checked(
         Settings,
         home=Home(home).path,

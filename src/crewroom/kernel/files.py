@@ -2,14 +2,20 @@
 
 from collections.abc import AsyncIterable, AsyncIterator
 from contextlib import suppress
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
+from crewroom.kernel import duties
 from crewroom.kernel.calls import Change, Node
+from crewroom.kernel.duties import Duty
 from crewroom.kernel.file_stores import FileStore, store_of
 from crewroom.kernel.file_types import IMAGE_TYPES, media_type_of
 from crewroom.kernel.ids import new_id
+from crewroom.kernel.migrate import Connection
 from crewroom.kernel.refusals import TooLarge, Unavailable
 from crewroom.kernel.shapes import Output
+
+REMOVAL = "file_removal"
+_BACKUP_LOCK = int.from_bytes(b"back", "big")
 
 
 class File(Output):
@@ -55,7 +61,7 @@ async def store(node: Node, workspace: str, uploader: str, name: str, content: A
                 *(file_id, name, media_type, size, uploader),
             )
     except BaseException:
-        await forget(node, workspace, [file_id])
+        await _delete(node, workspace, [file_id])
         raise
     return File(id=file_id, name=name, media_type=media_type, size=size, image=media_type in IMAGE_TYPES)
 
@@ -98,6 +104,42 @@ async def keep_or_delete(change: Change, *, keep: set[str], delete: set[str]) ->
 
 
 async def forget(node: Node, workspace: str, file_ids: list[str]) -> None:
+    """After their rows' deletion has committed, so that a backup which begins later does not see them."""
+    if not file_ids:
+        return
+    async with node.change(workspace) as change:
+        if await _is_backing_up(change):
+            for file_id in file_ids:
+                await duties.schedule(change, REMOVAL, file_id)
+            return
+    await _delete(node, workspace, file_ids)
+
+
+async def keep_for_backup(db: Connection) -> None:
+    """Until this connection ends, no bytes are deleted that a row promised at any time from now on."""
+    await db.execute("SELECT pg_advisory_lock_shared($1, 0)", _BACKUP_LOCK)
+
+
+async def _is_backing_up(change: Change) -> bool:
+    return bool(
+        await change.db.fetchval(
+            "SELECT true FROM pg_locks WHERE (locktype, classid, objid, objsubid) = ('advisory', $1, 0, 2)"
+            " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())",
+            _BACKUP_LOCK,
+        )
+    )
+
+
+@duties.handler(REMOVAL)
+async def remove_after_backup(duty: Duty) -> datetime | None:
+    async with duty.change() as change:
+        if await _is_backing_up(change):
+            return datetime.now(UTC) + timedelta(minutes=1)
+    await duty.node.part(store_at).delete(key_of(duty.workspace, duty.subject))
+    return None
+
+
+async def _delete(node: Node, workspace: str, file_ids: list[str]) -> None:
     # Bytes with no row are out of everyone's reach, so a store that is away fails no call.
     with suppress(Unavailable):
         for file_id in file_ids:

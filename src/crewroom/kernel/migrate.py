@@ -1,10 +1,15 @@
 """Numbered SQL files, applied at start under an advisory lock."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import asyncpg
+
+Connection: TypeAlias = "asyncpg.Connection[asyncpg.Record]"
 
 OLDEST_POSTGRES = 15
 _LOCK = int.from_bytes(b"crewroom", "big")
@@ -32,58 +37,91 @@ MIGRATIONS = [
 
 async def migrate(url: str, key_print: str) -> str:
     """Bring the database up to date, and return the name of the role to run as."""
+    db = await connect(url)
     try:
-        db = await asyncpg.connect(url, timeout=15)
+        async with db.transaction():
+            return await bring_up_to_date(db, key_print)
+    finally:
+        await db.close()
+
+
+async def connect(url: str) -> Connection:
+    """As the tables' owner."""
+    try:
+        db: Connection = await asyncpg.connect(url, timeout=15)
     except (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
         raise UnusableDatabase(
             f"Cannot connect to the database ({error or 'no answer'}). Check CREWROOM_DATABASE_URL."
         ) from error
+    return db
+
+
+async def bring_up_to_date(db: Connection, key_print: str) -> str:
+    """The same, in the caller's transaction."""
+    await apply(db, MIGRATIONS)
+    with _as_owner():
+        await db.execute("INSERT INTO installation (key_print) VALUES ($1) ON CONFLICT DO NOTHING", key_print)
+        await require_key(db, key_print)
+        return await _runtime_role(db)
+
+
+@contextmanager
+def _as_owner() -> Iterator[None]:
     try:
-        async with db.transaction():
-            await _check_server(db)
-            await db.execute("SELECT pg_advisory_xact_lock($1)", _LOCK)
-            await _apply_missing(db)
-            await _check_key(db, key_print)
-            return await _runtime_role(db)
+        yield
     except asyncpg.InsufficientPrivilegeError as error:
         raise UnusableDatabase(
             f"The database refused a set-up step ({error}). "
             "Connect as a role that owns the database and may create roles."
         ) from error
-    finally:
-        await db.close()
 
 
-async def _check_server(db: "asyncpg.Connection[asyncpg.Record]") -> None:
+async def lock(db: Connection) -> None:
+    await db.execute("SELECT pg_advisory_xact_lock($1)", _LOCK)
+
+
+async def _check_server(db: Connection) -> None:
     if db.get_server_version().major < OLDEST_POSTGRES:
         raise UnusableDatabase(f"Crewroom needs PostgreSQL {OLDEST_POSTGRES} or newer. Upgrade the server.")
     if await db.fetchval("SHOW server_encoding") != "UTF8":
         raise UnusableDatabase("The database is not in UTF-8. Create one with ENCODING 'UTF8'.")
 
 
-async def _apply_missing(db: "asyncpg.Connection[asyncpg.Record]") -> None:
-    await db.execute(
-        "CREATE TABLE IF NOT EXISTS migrations"
-        " (name text PRIMARY KEY, digest text NOT NULL, applied_at timestamptz NOT NULL DEFAULT now())"
-    )
-    applied = {row["name"]: row["digest"] for row in await db.fetch("SELECT name, digest FROM migrations")}
-    if unknown := applied.keys() - {migration.name for migration in MIGRATIONS}:
-        raise UnusableDatabase(
-            f"A newer Crewroom wrote this database (migration {max(unknown)}). Upgrade this one to open it."
+async def apply(db: Connection, wanted: list[Migration]) -> None:
+    await _check_server(db)
+    await lock(db)
+    with _as_owner():
+        await db.execute(
+            "CREATE TABLE IF NOT EXISTS migrations"
+            " (name text PRIMARY KEY, digest text NOT NULL, applied_at timestamptz NOT NULL DEFAULT now())"
         )
-    for migration in MIGRATIONS:
-        if migration.name not in applied:
-            await db.execute(migration.sql)
-            await db.execute("INSERT INTO migrations VALUES ($1, $2)", migration.name, migration.digest)
-        elif applied[migration.name] != migration.digest:
+        require_known(done := await applied(db), "wrote this database")
+        for migration in wanted:
+            if migration.name not in done:
+                await db.execute(migration.sql)
+                await db.execute("INSERT INTO migrations VALUES ($1, $2)", migration.name, migration.digest)
+
+
+async def applied(db: Connection) -> dict[str, str]:
+    """The digest of each migration that has run."""
+    return {row[0]: row[1] for row in await db.fetch("SELECT name, digest FROM migrations ORDER BY 1")}
+
+
+def require_known(digests: dict[str, str], did: str) -> None:
+    ours = {migration.name: migration.digest for migration in MIGRATIONS}
+    if unknown := digests.keys() - ours.keys():
+        raise UnusableDatabase(
+            f"A newer Crewroom {did} (migration {max(unknown)}). Upgrade this one to open it."
+        )
+    for name, digest in digests.items():
+        if digest != ours[name]:
             raise UnusableDatabase(
-                f"Migration {migration.name} differs from the one that this database ran. "
+                f"Migration {name} differs from the one that this database ran. "
                 "Restore the file, and make the change in a new migration."
             )
 
 
-async def _check_key(db: "asyncpg.Connection[asyncpg.Record]", key_print: str) -> None:
-    await db.execute("INSERT INTO installation (key_print) VALUES ($1) ON CONFLICT DO NOTHING", key_print)
+async def require_key(db: Connection, key_print: str) -> None:
     if await db.fetchval("SELECT key_print FROM installation") != key_print:
         raise UnusableDatabase(
             "This database was set up with another secret key, which its provider keys are encrypted with. "
@@ -91,7 +129,7 @@ async def _check_key(db: "asyncpg.Connection[asyncpg.Record]", key_print: str) -
         )
 
 
-async def _runtime_role(db: "asyncpg.Connection[asyncpg.Record]") -> str:
+async def _runtime_role(db: Connection) -> str:
     # Roles belong to the whole cluster, which may hold several Crewroom databases.
     role: str = await db.fetchval("SELECT 'crewroom_' || left(md5(current_database() || current_user), 12)")
     if not await db.fetchval("SELECT 1 FROM pg_roles WHERE rolname = $1", role):

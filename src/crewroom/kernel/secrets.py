@@ -34,6 +34,14 @@ class Keys:
         text, _, signature = signed.partition(".")
         return base64.urlsafe_b64decode(text + "==") if self.verify(signature, purpose, text) else None
 
+    def private_memory_key(self, workspace: str, handle: str) -> str:
+        return self.sign("private memory", f"{workspace}/{handle}")
+
+    @property
+    def print(self) -> str:
+        """By which a database or a backup knows its key."""
+        return self.sign("installation")
+
     @property
     def operator_credential(self) -> str:
         """Proves that a command can read the home's secret key."""

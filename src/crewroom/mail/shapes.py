@@ -41,7 +41,14 @@ class MailboxView(Mailbox):
 
 class MailProblem(Output):
     code: Literal[
-        "no_way_out", "mailbox_off", "unreachable", "sign_in", "refused", "deferred", "file_missing"
+        "no_way_out",
+        "mailbox_off",
+        "unreachable",
+        "sign_in",
+        "refused",
+        "deferred",
+        "file_missing",
+        "restored",
     ]
     message: str
 

@@ -13,7 +13,7 @@ def has_private_memory(caller: Caller) -> bool:
 async def present_key(call: Call) -> None:
     """Until the transaction ends, PostgreSQL shows it the caller's own private rows."""
     if has_private_memory(call.caller):
-        key = call.node.keys.sign("private memory", f"{call.workspace}/{call.caller.handle}")
+        key = call.node.keys.private_memory_key(call.workspace, call.caller.handle)
         await call.db.execute("SELECT set_config('crewroom.private_key', $1, true)", key)
 
 

@@ -37,6 +37,7 @@ const TROUBLES_IN_CHINESE: Record<string, string> = {
   login_refused: "邮件服务器不接受这个用户名或密码。",
   refused: "邮件服务器拒收了它。",
   deferred: "邮件服务器要求稍后再试。",
+  restored: "Crewroom 是从备份恢复的，这封邮件可能已经发出。",
   file_missing: "有附件已不存在。",
   bad_certificate: "邮件服务器的证书无效。",
   no_tls: "邮件服务器不支持这种加密方式。",
