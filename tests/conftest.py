@@ -58,7 +58,7 @@ async def superuser(cluster_url):
     await admin.execute("SELECT pg_reload_conf()")
     await admin.execute(f"CREATE ROLE {OWNER} LOGIN CREATEROLE PASSWORD 'dummy'")
     await admin.execute(f"CREATE DATABASE migrated OWNER {OWNER}")
-    await migrate(owners_url(cluster_url, "migrated"), Keys(SECRET_KEY).sign("installation"))
+    await migrate(owners_url(cluster_url, "migrated"), Keys(SECRET_KEY).print)
     yield admin
     await admin.close()
 

@@ -93,6 +93,7 @@ RULES = {
     "approval_decide": Rule("approvals", "approval", "decision"),
     "mail_approve": Rule("approvals", "mail"),
     "rule_revoke": Rule("approvals", "rule"),
+    "workspace_export": Rule("workspace"),
     "workspace_update": Rule("workspace", "name"),
     "memory_policy": Rule("workspace", shown="direct_writes"),
     "routing_set": Rule(

@@ -7,6 +7,7 @@ from starlette.responses import Response
 from starlette.routing import Route, WebSocketRoute
 from starlette.types import ASGIApp
 
+from crewroom.admin.export import verbs as exports
 from crewroom.calendar.ics import feeds
 from crewroom.kernel import outages
 from crewroom.kernel.calls import Node
@@ -44,6 +45,7 @@ def create_app(node: Node, mcp: McpDoor) -> ASGIApp:
         routes=[
             Route("/api/v1/files/{file}", routes.download),
             Route(f"{feeds.PATH}/{{secret}}.ics", routes.calendar_feed),
+            Route(f"{exports.PATH}/{{ticket}}", routes.download_export),
             Route(f"{SKILLS_PATH}/{{skill}}", routes.download_skill),
             Route("/api/v1/{service}/{verb}", routes.call, methods=["POST"]),
             Route("/api/v1/files", routes.upload, methods=["POST"]),

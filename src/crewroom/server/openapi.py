@@ -78,7 +78,14 @@ def _file_paths(file: Json) -> Json:
         "parameters": parameter("skill", "path"),
         "responses": _responses({"application/zip": {}}),
     }
+    workspace = {
+        "operationId": "downloadExport",
+        "description": "Get the zip whose path `workspace_export` gave.",
+        "parameters": parameter("ticket", "path"),
+        "responses": _responses({"application/zip": {}}),
+    }
     return {
+        "/api/v1/export/{ticket}": {"get": workspace},
         "/api/v1/files": {"post": upload},
         "/api/v1/files/{file}": {"get": download},
         "/api/v1/skills/{skill}": {"get": export},

@@ -134,7 +134,7 @@ _MODULES = {
     "bridges": ["verbs", "running"],
     "pods": ["verbs", "following"],
     "notifications": ["verbs"],
-    "admin": ["auditing", "audit_verbs", "installation", "queues", "sightings", "waitlist"],
+    "admin": ["auditing", "audit_verbs", "export.verbs", "installation", "queues", "sightings", "waitlist"],
 }
 
 for _package, _modules in _MODULES.items():

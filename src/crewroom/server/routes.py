@@ -12,6 +12,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
+from crewroom.admin.export import verbs as exports
 from crewroom.agents import conversations
 from crewroom.calendar.ics import feeds
 from crewroom.chat import attachments
@@ -114,13 +115,31 @@ async def calendar_feed(request: Request) -> Response:
 class _ClosingStream(StreamingResponse):
     """Closes its source when the client leaves, which is how a stop reaches the provider."""
 
-    def __init__(self, source: AsyncGenerator[bytes, None]) -> None:
-        super().__init__(source, media_type="application/x-ndjson")
+    def __init__(self, source: AsyncGenerator[bytes, None], media_type: str = "application/x-ndjson") -> None:
+        super().__init__(source, media_type=media_type)
         self._source = source
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async with aclosing(self._source):
             await super().__call__(scope, receive, send)
+
+
+async def download_export(request: Request) -> Response:
+    visit = await callers.visit_of(request)
+    slug, chunks = await exports.download(visit, storable(request.path_params["ticket"]))
+    # A refusal comes before the first bytes, while it can still have a status of its own.
+    first = await anext(chunks)
+
+    async def whole() -> AsyncGenerator[bytes, None]:
+        async with aclosing(chunks):
+            yield first
+            async for chunk in chunks:
+                yield chunk
+
+    response = _ClosingStream(whole(), "application/zip")
+    response.headers["content-disposition"] = f"attachment; filename*=utf-8''{quote(slug)}-export.zip"
+    response.headers["cache-control"] = "no-store"
+    return response
 
 
 async def call_model(request: Request) -> Response:

@@ -43,7 +43,7 @@ class _Server(uvicorn.Server):
 async def serving(
     settings: Settings, listener: socket.socket, smtp: SmtpPort | None = None
 ) -> AsyncIterator[Node]:
-    role = await migrate(settings.database_url, Keys(settings.secret_key).sign("installation"))
+    role = await migrate(settings.database_url, Keys(settings.secret_key).print)
     node = Node(settings, await open_pool(settings.database_url, role))
     mcp, notice = McpDoor(), settings.drain_notice_seconds or 0
     config = uvicorn.Config(

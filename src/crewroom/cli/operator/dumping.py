@@ -8,7 +8,7 @@ from itertools import count
 from typing import IO
 
 from crewroom import __version__
-from crewroom.cli.operator import archive, catalog
+from crewroom.cli.operator import archive, catalog, loading
 from crewroom.cli.operator.archive import Write, Writer
 from crewroom.cli.operator.catalog import Table, quoted
 from crewroom.cli.operator.contents import KEY, MANIFEST, PART_BYTES, SUMMARY, Manifest, Summary
@@ -31,11 +31,10 @@ async def dump(
     allow_missing: bool = False,
 ) -> Summary:
     """With no `store`, files are left out."""
+    await loading.require_filled(db)
     await files.keep_for_backup(db)
     with archive.writing(write) as out, archive.scratch_file() as listed:
         names = [quoted(table.name) for table in await catalog.tables(db)]
-        if '"installation"' not in names:
-            raise Problem("This database holds no Crewroom. Check CREWROOM_DATABASE_URL and --home.")
         async with db.transaction(isolation="repeatable_read", readonly=True):
             # Before the snapshot, so that a migration or a rotation is wholly before it or after it.
             await db.execute(f"LOCK migrations, {', '.join(names)} IN ACCESS SHARE MODE")

@@ -95,11 +95,11 @@ def database_of(home: Home) -> Iterator[str]:
     if url := external_url():
         yield url
     elif home.running():
-        if not (url := postgres.url_of_running(home.path / "postgres")):
+        if not (own := postgres.url_of_running(home.path / "postgres")):
             raise Problem(
                 "This Crewroom runs on a database elsewhere. Set CREWROOM_DATABASE_URL as it has it."
             )
-        yield url
+        yield own
     else:
         own_major(home)
         with home.claimed(), own_database(home) as url:

@@ -34,6 +34,11 @@ async def is_empty(db: Connection) -> bool:
     return not (await catalog.tables(db) or await db.fetchval("SELECT to_regclass('migrations')::text"))
 
 
+async def require_filled(db: Connection) -> None:
+    if await is_empty(db):
+        raise Problem("This database holds no Crewroom. Check CREWROOM_DATABASE_URL and --home.")
+
+
 async def require_empty(db: Connection) -> None:
     if not await is_empty(db):
         raise Problem(

@@ -79,8 +79,7 @@ def _stopped(home: Home, *, needs_home: bool) -> Iterator[str]:
 
 async def _rotate(url: str, old: str, new: str, before_commit: Callable[[], None] = lambda: None) -> None:
     async with installation.connected(url) as db, db.transaction():
-        if await loading.is_empty(db):
-            raise Problem("This database holds no Crewroom. Check CREWROOM_DATABASE_URL and --home.")
+        await loading.require_filled(db)
         if await db.fetchval("SELECT key_print FROM installation") == Keys(new).print:
             return
         await installation.require_no_nodes(db)

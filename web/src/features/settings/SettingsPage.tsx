@@ -16,6 +16,7 @@ import { Tabs, TopBar } from "@/ui";
 import { Appearance, Password, Profile } from "./Account";
 import { LinkedAccounts } from "./LinkedAccounts";
 import { t } from "./strings";
+import { Export } from "./Export";
 import { Workspace } from "./Workspace";
 
 const TABS = [
@@ -83,6 +84,7 @@ export function SettingsPage() {
           {tab === "routing" && <RoutingSection />}
           {tab === "budgets" && <Budgets />}
           {tab === "workspace" && <Workspace />}
+          {tab === "workspace" && <Export />}
         </div>
       </Tabs>
     </>

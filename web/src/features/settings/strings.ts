@@ -49,6 +49,12 @@ export const t = strings("settings", {
     unlinkAnyway: "Unlink anyway",
     lastWayIn:
       "You have no other way to sign in. Set a password first, or you will need a link from whoever runs this server.",
+    export: "Export",
+    exportHint:
+      "A zip of rooms, tasks, memory, documents, the calendar and files, as plain JSON lines. It holds what you may read: no secret, and nobody else's private rooms or private memory.",
+    exportNow: "Download an export",
+    exportStarted: "The download has started.",
+    ownersExport: "Only an owner can export the workspace.",
     workspaceName: "Workspace name",
     adminsRename: "An admin can change it.",
     slug: "Short name",
@@ -101,6 +107,12 @@ export const t = strings("settings", {
     unlinkHint: "{{account}} 将不能再用来登录，你的其他浏览器会退出登录。",
     unlinkAnyway: "仍然取消关联",
     lastWayIn: "你没有其他登录方式。请先设置密码，否则只能向服务器的管理者索取登录链接。",
+    export: "导出",
+    exportHint:
+      "把房间、任务、记忆、文档、日历和文件打包成 zip，内容为纯 JSON 行。其中只有你能看到的内容：不含密钥，也不含他人的私密房间和私人记忆。",
+    exportNow: "下载导出包",
+    exportStarted: "已开始下载。",
+    ownersExport: "只有所有者可以导出工作区。",
     workspaceName: "工作区名称",
     adminsRename: "管理员可以修改。",
     slug: "简称",
@@ -110,6 +122,8 @@ export const t = strings("settings", {
 });
 
 refusalsInChinese({
+  owners_export: "只有所有者本人可以导出工作区，请联系所有者。",
+  export_running: "这个工作区正在导出，请等它结束后再试。",
   last_way_in: "取消后你将无法再登录。请先设置密码或关联另一个账号。",
   no_such_identity: "没有这个关联的账号，可能已经取消关联。",
   wrong_password: "当前密码不正确。如果忘记了，请向服务器的管理者索取登录链接。",

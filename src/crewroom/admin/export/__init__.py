@@ -1,0 +1,1 @@
+"""A workspace as a zip of JSON lines and files."""
