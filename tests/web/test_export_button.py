@@ -20,7 +20,6 @@ async def test_an_owner_downloads_an_export_and_others_are_told_who_can(crew, pa
     assert download.suggested_filename == "acme-export.zip"
     with zipfile.ZipFile(await download.path()) as export:
         assert b"Worth keeping" in export.read("messages.jsonl")
-    await page.screenshot(path="/tmp/crew/bk_shot.png")
     await assert_accessible_in_both_themes(page)
     his = await page_for(ben, "/settings/workspace")
     await expect(his.get_by_text("Only an owner can export")).to_be_visible()

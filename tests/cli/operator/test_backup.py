@@ -68,17 +68,18 @@ async def test_a_backup_taken_under_load_restores_into_an_empty_home_whole(crew,
 
     with Up(tmp_path / "new") as up:
         assert "Workspaces: 2." in await admin(up, "restore", backup)
-        await asyncio.to_thread(up.start)
-        restored = await rows_of(postgres.url_of_running(up.home / "postgres"))
+        with postgres.private_cluster(up.home / "postgres") as url:
+            restored = await rows_of(url)
 
         assert restored.keys() == before.keys()
-        for table in restored.keys() - REWRITTEN - {"computer_facts", "events"}:
+        for table in restored.keys() - REWRITTEN - {"events"}:
             assert before[table] <= restored[table] <= after[table], table
         assert before["events"] <= restored["events"]
         assert before["messages"].total() < restored["messages"].total() < after["messages"].total()
         assert len(files_of(up.home)) == restored["files"].total()
         assert files_of(up.home).items() <= files_of(crew.home).items()
 
+        await asyncio.to_thread(up.start)
         call = partial(asyncio.to_thread, up.call, maya.token)
         fresh = await call("chat_post", room=made.dev, text="Back again")
         assert fresh["seq"] == sum(f",{made.dev}," in row for row in restored["messages"]) + 1
@@ -125,7 +126,14 @@ async def test_it_is_of_one_moment_whatever_is_written_or_deleted_meanwhile(
     new = Up(tmp_path / "new", env={"CREWROOM_DATABASE_URL": elsewhere})
     await admin(new, "restore", tmp_path / "backup")
     restored = await rows_of(as_superuser(cluster_url, elsewhere))
-    assert {name for name in rows if restored[name] != rows[name]} <= {"duties", "sightings"}
+    assert {name for name in rows if restored[name] != rows[name]} <= {
+        "duties",
+        "sightings",
+        "events",
+        "event_counters",
+    }
+    assert rows["events"] <= restored["events"]
+    assert ["workspace.restored" in row for row in restored["events"] - rows["events"]] == [True, True]
     assert await schema_of(as_superuser(cluster_url, elsewhere)) == schema
     assert files_of(new.home) == stored
     assert (new.home / "secret-key").read_text() == f"{SECRET_KEY}\n"
@@ -223,7 +231,7 @@ async def test_a_lost_file_is_never_passed_over_in_silence(crew, tmp_path):
     assert not [*tmp_path.glob("backup"), *tmp_path.glob("*.partial")]
 
     await admin(up, "backup", "backup", "--allow-missing-files")
-    assert "1 files were missing already" in await admin(up, "verify", "backup")
+    assert "Missing already: 1" in await admin(up, "verify", "backup")
     assert "exists already" in await refusal(up, "backup", "backup")
 
 

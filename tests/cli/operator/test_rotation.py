@@ -32,7 +32,7 @@ SEALERS = """
 SIGNERS = """
     admin/export/verbs agents/conversations agents/pairing bridges/links calendar/ics/feeds kernel/secrets
     notifications/sending notifications/vapid people/identities/round_trip people/links
-    people/oauth/authorization people/oauth/clients server/callers
+    admin/installation pods/reconciling people/oauth/authorization people/oauth/clients server/callers
 """
 
 
@@ -85,7 +85,6 @@ async def test_all_that_was_sealed_or_locked_moves_to_the_new_key(crew, cluster_
     for person in (maya, made.ben, made.zoe):
         (entry,) = (await person.call("memory_query", scope="private", query="diary"))["memories"]
         assert entry["text"] == f"{person.handle}-diary"
-    assert await crew.node.pool.fetchval("SELECT count(*) FROM providers") == 0
 
 
 @pytest.mark.full

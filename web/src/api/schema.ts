@@ -1243,6 +1243,10 @@ export interface Api {
       input: UpdateTask;
       output: Task;
     };
+    workspace_export: {
+      input: Nothing;
+      output: WorkspaceExport;
+    };
     workspace_update: {
       input: UpdateWorkspace;
       output: Workspace;
@@ -5422,7 +5426,15 @@ export interface Mail {
   sent_at: string | null;
 }
 export interface MailProblem {
-  code: "no_way_out" | "mailbox_off" | "unreachable" | "sign_in" | "refused" | "deferred" | "file_missing";
+  code:
+    | "no_way_out"
+    | "mailbox_off"
+    | "unreachable"
+    | "sign_in"
+    | "refused"
+    | "deferred"
+    | "file_missing"
+    | "restored";
   message: string;
 }
 export interface WhichThreads {
@@ -7844,6 +7856,12 @@ export interface UpdateTask {
   due?: string | null;
   depends_on?: string[] | null;
   parent?: string | null;
+}
+export interface WorkspaceExport {
+  /**
+   * GET this within 5 minutes, signed in as you are now, for the zip.
+   */
+  path: string;
 }
 export interface UpdateWorkspace {
   name: string;

@@ -51,7 +51,7 @@ class Summary(BaseModel):
     missing_files: int
 
     def __str__(self) -> str:
-        lost = f" {self.missing_files:,} files were missing already." if self.missing_files else ""
+        lost = f" Missing already: {self.missing_files:,}." if self.missing_files else ""
         return (
             f"Workspaces: {self.rows.get('workspaces', 0):,}. Messages: {self.rows.get('messages', 0):,}. "
             f"Files: {self.files:,} ({megabytes(self.file_bytes)}).{lost}"

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from crewroom.cli import postgres
 from crewroom.cli.home import Home
-from crewroom.cli.operator import installation, loading, outboxes, verifying
+from crewroom.cli.operator import installation, loading, lost_time, verifying
 from crewroom.cli.operator.contents import Reading, megabytes
 from crewroom.cli.private_files import DRAFT_PREFIX, sync_folder, write_private
 from crewroom.cli.terminal import Problem, say
@@ -148,7 +148,8 @@ class _Restore:
         async with installation.connected(url) as db, db.transaction():
             await loading.require_empty(db)
             await loading.load(db, backup, self._store)
-            held = await outboxes.hold(db)
+            await lost_time.skip_cursors(db)
+            held = await lost_time.hold_outboxes(db)
             if self._external and self._uses_home:
                 write_private(self._home.restoring, self._last_mark)
         return held

@@ -1,4 +1,4 @@
-"""What was waiting to leave at the time of a backup has probably left since, and must not go twice."""
+"""The world went on after the backup, and a restored database must not repeat what happened then."""
 
 from crewroom.cli.operator import catalog
 from crewroom.kernel.migrate import Connection
@@ -6,8 +6,14 @@ from crewroom.kernel.migrate import Connection
 _WHY = "Crewroom was restored from a backup, and this may have been sent already."
 
 
-async def hold(db: Connection) -> int:
-    """Returns how many mails and bots' messages now wait for a person."""
+async def skip_cursors(db: Connection) -> None:
+    for (workspace,) in await db.fetch("SELECT id FROM workspaces"):
+        await db.execute("SELECT set_config('crewroom.workspace', $1, true)", workspace)
+        await db.execute("SELECT skip_lost_cursors()")
+
+
+async def hold_outboxes(db: Connection) -> int:
+    """What was about to leave has probably left. Returns how many of those now wait for a person."""
     async with catalog.all_rows_open(db):
         mails = await db.fetch(
             """
