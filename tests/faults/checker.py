@@ -107,11 +107,13 @@ def no_runaway(history, end):
             for turn in end.turns.values()
         ):
             yield f"The model of {call.who} was called in {call.room} before any turn (entry {call.n})."
-    booked = sum(call.answer["calls"] for call in end.audited("ledger_summary"))
+    # A call that was broken off is booked as an estimate, though it may never have reached the model.
+    ledgers = [call.answer for call in end.audited("ledger_summary")]
+    booked = sum(ledger["calls"] - ledger["estimated_calls"] for ledger in ledgers)
     # A node that is killed cannot book the call that it was making, but then nobody gets the reply.
     replies = sum(end.agents.get(message["who"]) == "managed" for message in end.said())
     if not replies <= booked <= history.count("model"):
-        yield f"The ledger has {booked} calls, of {history.count('model')} made for {replies} messages."
+        yield f"The ledger has {booked} whole calls, of {history.count('model')} made for {replies} messages."
 
 
 def one_owner(history, end):
