@@ -1,6 +1,7 @@
 """Makes a program's first imports a fifth cheaper."""
 
 import gc
+import linecache
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,5 +13,7 @@ def loading_for_good() -> Iterator[None]:
     try:
         yield
     finally:
+        # pydantic has read the source of every shape, for its fields' docstrings.
+        linecache.clearcache()
         gc.freeze()
         gc.enable()

@@ -10,7 +10,7 @@ from crewroom.wire.text import UNSTORABLE
 class Input(BaseModel):
     """Unknown fields are refused, so that a typing mistake is not silently ignored."""
 
-    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, defer_build=True)
 
     @field_validator("*")
     @classmethod
@@ -26,7 +26,10 @@ class Input(BaseModel):
 
 
 class Output(BaseModel):
-    model_config = ConfigDict(use_attribute_docstrings=True, json_schema_serialization_defaults_required=True)
+    # There are hundreds of shapes, and a process should pay in memory only for those that it uses.
+    model_config = ConfigDict(
+        use_attribute_docstrings=True, json_schema_serialization_defaults_required=True, defer_build=True
+    )
 
 
 class Nothing(Input):

@@ -247,6 +247,8 @@ async def _tell_of_a_wait(visit: Visit, seconds: float) -> None:
 async def _attempt(node: Node, target: Target, asked: ModelCall) -> "Attempt":
     # The vendors' libraries take seconds and 50 MB each, which a server with no managed agent is spared.
     if not hasattr(sys.modules.get(_HEAVY_MODULE), "Attempt"):
+        # They load `httpx` if it is there, which loads its own command line unless that fails. It takes 3 MB.
+        sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
         await asyncio.to_thread(importlib.import_module, _HEAVY_MODULE)
     from crewroom.models.attempt import Attempt
 

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, PublicFormat
-from joserfc import jwk, jwt
 
 from crewroom.kernel.calls import Node
 
@@ -32,5 +31,7 @@ class Identity:
         return f"vapid t={self._token(origin, int(time.time()) // _RENEWAL_SECONDS)}, k={self.public_key}"
 
     def _new_token(self, origin: str, period: int) -> str:
+        from joserfc import jwk, jwt
+
         claims = {"aud": origin, "exp": (period + 2) * _RENEWAL_SECONDS, "sub": self._contact}
         return jwt.encode({"alg": "ES256"}, claims, jwk.ECKey.import_key(self._key))

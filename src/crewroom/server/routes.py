@@ -150,7 +150,7 @@ async def call_model(request: Request) -> Response:
 
 
 async def describe(request: Request) -> Response:
-    return answer_response(Answer(200, _description()))
+    return answer_response(Answer(200, await asyncio.to_thread(_description)))
 
 
 @cache

@@ -33,7 +33,7 @@ class SocketProtocol(WebSocketsSansIOProtocol):
     def keepalive_timeout(self) -> None:
         self._drop()
 
-    def send(self, message: Any) -> Coroutine[Any, Any, None]:  # type: ignore[override]
+    def send(self, message: Any) -> Coroutine[Any, Any, None]:
         if message["type"] == "websocket.close":
             # It goes behind what is waiting, and does not itself wait for room.
             self.writable.set()

@@ -44,7 +44,7 @@ export const t = strings("graph", {
     cost: "Cost",
     arguments: "Arguments",
     result: "Result",
-    pruned: "This step is older than this server keeps step contents, so they were removed.",
+    pruned: "Its contents were removed, since this server keeps them only for a time.",
     noResult: "It returned nothing.",
     noResultYet: "No result yet.",
     openTask: "Open the task",

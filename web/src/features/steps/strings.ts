@@ -47,7 +47,7 @@ export const t = strings("steps", {
     kept: "Kept its draft",
     call: "Call to {{tool}}",
     result: "Result",
-    pruned: "This step is older than this server keeps step contents, so they were removed.",
+    pruned: "Its contents were removed, since this server keeps them only for a time.",
     removed: "Contents removed",
     noResult: "It returned nothing.",
     noResultYet: "No result yet.",
