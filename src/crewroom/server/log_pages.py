@@ -41,7 +41,12 @@ class Page:
 async def page_after(node: Node, workspace: str, after: int) -> Page | None:
     """None unless `after` is 0 or the cursor of an event that is kept, since anything else hides a gap."""
     rows = await node.pool.fetch(
-        "SELECT * FROM page_of_log($1, $2, $3, $4)", workspace, after, _MOST_EVENTS, _MOST_BYTES
+        "SELECT * FROM page_of_log($1, $2, $3, $4)",
+        workspace,
+        after,
+        _MOST_EVENTS,
+        _MOST_BYTES,
+        share=workspace,
     )
     if after and (not rows or rows.pop(0)["cursor"] != after):
         return None
