@@ -4,8 +4,12 @@ import asyncio
 
 import pytest
 
+from crewroom.chat.posting import Post
 from crewroom.chat.shapes import MESSAGE_POSTED
-from crewroom.kernel.calls import _REACTIONS
+from crewroom.kernel import dispatch
+from crewroom.kernel.calls import _REACTIONS, Visit
+from crewroom.kernel.verbs import VERBS
+from crewroom.people import tokens
 
 
 async def commits_of(person, room):
@@ -62,6 +66,23 @@ async def test_a_refused_or_repeated_post_spoils_no_other(crew):
     again["headers"] = {"idempotency-key": "two"}
     first, second = await maya.send("chat_post", **again), await maya.send("chat_post", **again)
     assert first.content == second.content and second.headers["idempotent-replayed"]
+
+
+async def test_a_post_that_meets_a_bug_fails_alone(crew, monkeypatch):
+    async def stumble(_change, message):
+        if message.text == "bad":
+            raise LookupError
+
+    maya = await crew.person("maya")
+    room = await maya.room("ideas")
+    monkeypatch.setitem(_REACTIONS, MESSAGE_POSTED.name, [stumble])
+    visit = Visit(crew.node, await tokens.authenticate(crew.node, maya.token))
+    posts = [Post(room="ideas", text=text) for text in ("before", "bad", "after")]
+    before, bad, after = await asyncio.gather(
+        *(dispatch.perform(visit, VERBS["chat_post"], post) for post in posts), return_exceptions=True
+    )
+    assert (before.status, type(bad), after.status) == (200, LookupError, 200)
+    assert sorted(text for _, text in await maya.lines(room)) == ["after", "before"]
 
 
 async def test_a_busy_room_holds_up_no_other(crew):

@@ -7,6 +7,9 @@ from urllib.parse import parse_qs, urlsplit
 import httpx2
 import pytest
 
+from crewroom.cli.shared_parts import check_shared_parts
+from crewroom.cli.terminal import Problem
+from crewroom.kernel.settings import Settings
 from tests.support.computers import Relay
 from tests.support.crew import Client, Crew
 from tests.support.model_server import says
@@ -91,3 +94,29 @@ async def test_an_upload_that_fails_part_way_leaves_nothing_and_says_why(crew, s
         assert (await maya.call("file_read", file=file["id"]))["text"] == "Kept"
         stored = await asyncio.to_thread(s3.bucket(settings["s3_prefix"]).list().collect)
         assert [each["size"] for each in stored] == [4]
+
+
+@pytest.mark.parametrize(
+    ("status", "code"), [(301, "PermanentRedirect"), (400, "AuthorizationHeaderMalformed")]
+)
+async def test_a_wrong_region_is_named_at_start(tmp_path, status, code):
+    """SeaweedFS takes any region, so this store stands in for AWS."""
+
+    async def refuse(reader, writer):
+        await reader.readuntil(b"\r\n\r\ncrewroom")
+        body = f"<Error><Code>{code}</Code></Error>"
+        writer.write(f"HTTP/1.1 {status} No\r\ncontent-length: {len(body)}\r\n\r\n{body}".encode())
+        writer.close()
+
+    async with await asyncio.start_server(refuse, "127.0.0.1", 0) as store:
+        settings = Settings(
+            home=tmp_path,
+            database_url="",
+            secret_key="x" * 32,
+            s3_bucket="files",
+            s3_endpoint=f"http://127.0.0.1:{store.sockets[0].getsockname()[1]}",
+            s3_access_key_id="dummy",
+            s3_secret_access_key="dummy",
+        )
+        with pytest.raises(Problem, match="set CREWROOM_S3_REGION"):
+            await check_shared_parts(settings)

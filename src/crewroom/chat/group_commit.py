@@ -18,11 +18,22 @@ from crewroom.kernel.batches import Batches
 from crewroom.kernel.calls import Caller, Node, Visit
 from crewroom.kernel.idempotency import Answer
 from crewroom.kernel.ids import new_id
-from crewroom.kernel.refusals import Refusal
+from crewroom.kernel.outages import CONNECTION_LOST
 from crewroom.kernel.verbs import VERBS
 
+
+class _Spoiled(Exception):
+    """One post failed before the commit."""
+
+
 # These prove that nothing was committed, so each post can be tried again by itself.
-_ROLLED_BACK = (Refusal, asyncpg.DeadlockDetectedError, asyncpg.UniqueViolationError)
+_ROLLED_BACK = (
+    _Spoiled,
+    asyncpg.DeadlockDetectedError,
+    asyncpg.IntegrityConstraintViolationError,
+    asyncpg.DataError,
+    asyncpg.ProgramLimitExceededError,
+)
 _KNOWN_TO_THE_DATABASE = {"seq", "created_at"}
 _BLANK = Message(
     **dict.fromkeys(("id", "room", "author", "text"), ""),
@@ -98,7 +109,14 @@ class _Commits:
             async with self._node.change(place[0]) as change:
                 if len(posts) > 1:
                     await idempotency.reserve(change, ((who.handle, key) for who, _, key in posts if key))
-                return [await dispatch.within(change.by(who), verb, args, key) for who, args, key in posts]
+                try:
+                    return [
+                        await dispatch.within(change.by(who), verb, args, key) for who, args, key in posts
+                    ]
+                except CONNECTION_LOST:
+                    raise
+                except Exception as error:
+                    raise _Spoiled from error
         return [None] * len(posts)
 
 

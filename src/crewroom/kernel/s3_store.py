@@ -19,6 +19,8 @@ from crewroom.kernel.settings import Settings
 _PART = 5 * 1024 * 1024
 _CHUNK = 256 * 1024
 _FAILURES = (BaseError, OSError)
+# AWS answers so for a bucket in another region, and the library gives neither a class of its own.
+_WRONG_REGION = re.compile("AuthorizationHeaderMalformed|redirect without LOCATION")
 _log = logging.getLogger(__name__)
 
 
@@ -123,6 +125,11 @@ def _away(error: Exception) -> Unavailable:
     # The rest of an answer may repeat what was signed.
     code = re.search(r"<Code>(\w+)</Code>", str(error))
     _log.warning("S3 failed: %s", code[1] if code else str(error).partition("\n")[0].partition("<")[0])
+    if _WRONG_REGION.search(str(error)):
+        return Unavailable(
+            "storage_refused",
+            "The file storage's bucket is in another region. The operator must set CREWROOM_S3_REGION to it.",
+        )
     if isinstance(error, PermissionDeniedError | UnauthenticatedError | FileNotFoundError):
         return Unavailable(
             "storage_refused",
