@@ -19,7 +19,7 @@ databaseUrl: ""
 # A Secret of your own with CREWROOM_DATABASE_URL, CREWROOM_SECRET_KEY and any other variables.
 # Without one, the chart makes the secret key once and keeps it.
 existingSecret: ""
-# More CREWROOM_* variables. Those in secretEnv go into the chart's Secret.
+# More CREWROOM_* variables. Those in secretEnv go into the chart's Secret; quote any that look like numbers.
 env: {}
 secretEnv: {}
 # The ingress controller's addresses or networks, whose X-Forwarded-For is believed.

@@ -96,6 +96,7 @@ async def test_the_chart_refuses_values_that_cannot_work(kubernetes):
     for values, words in [
         ({"image": ""}, "image"),
         ({"replica": 3}, "replica"),
+        ({"secretEnv": {"CREWROOM_METRICS_TOKEN": 1234567890123456}}, "CREWROOM_METRICS_TOKEN"),
         ({"databaseUrl": ""}, "Set databaseUrl"),
         ({"existingSecret": "mine"}, "leave databaseUrl"),
         ({"files": {"volume": {"accessMode": "ReadWriteOnce"}}}, "cannot share"),

@@ -18,6 +18,6 @@ metadata:
     helm.sh/resource-policy: keep
 data:
   {{- range $name, $value := mergeOverwrite $ours .Values.secretEnv }}
-  {{ $name }}: {{ toString $value | b64enc | quote }}
+  {{ $name }}: {{ $value | b64enc | quote }}
   {{- end }}
 {{- end }}
