@@ -159,7 +159,7 @@ async def test_what_was_about_to_leave_waits_for_a_person(crew, elsewhere, tmp_p
     async with crew_with_telegram(crew, smtp_url="smtp://127.0.0.1:1") as telegram:
         bot = await maya.call("bot_create", platform="telegram", credentials={"token": telegram.token})
         await telegram.phone(7).links(maya, bot)
-        await maya.call("bot_configure", bot=bot["id"], forward="all")
+        await maya.call("bot_configure", bot=bot["id"], forward="always")
         telegram.down = True
         await scout.post(await scout.direct("maya"), "Old news")
         await maya.call("mail_write", agent="scout", to=[ANN], subject="Old", text="Sent long ago")
@@ -192,8 +192,12 @@ async def test_an_older_backup_is_migrated_and_a_newer_one_is_refused(
     async def backed_up(name, migrations):
         with monkeypatch.context() as then, (tmp_path / name).open("wb") as file:
             then.setattr(migrate, "MIGRATIONS", migrations)
-            await migrate.migrate(database_url, Keys(SECRET_KEY).print)
             async with installation.connected(database_url) as db:
+                await migrate.apply(db, migrations)
+                await db.execute(
+                    "INSERT INTO installation VALUES (true, $1) ON CONFLICT DO NOTHING",
+                    Keys(SECRET_KEY).print,
+                )
                 await db.execute(
                     "SET crewroom.workspace = 'workspace_1';"
                     " INSERT INTO workspaces VALUES ('workspace_1', 'acme', 'Of old') ON CONFLICT DO NOTHING"
@@ -237,9 +241,11 @@ async def test_a_lost_file_is_never_passed_over_in_silence(crew, tmp_path):
 
 @pytest.mark.full
 async def test_files_go_from_s3_to_s3_and_a_node_needs_no_home(crew, s3, elsewhere, tmp_path):
-    await crew.restart_server(**s3.settings())
+    await crew.restart_server(**s3.settings() | {"s3_prefix": "first"})
     made = await furnish(crew)
-    await admin(operator_of(crew, **s3.env()), "backup", "backup", "--without-key")
+    await admin(
+        operator_of(crew, **s3.env()), "backup", "backup", "--without-key", CREWROOM_S3_PREFIX="first"
+    )
 
     there = {
         "CREWROOM_DATABASE_URL": elsewhere,
