@@ -1,5 +1,8 @@
 from crewroom.admin import waitlist
+from crewroom.kernel.duties import DUTIES_MOVED
+from crewroom.kernel.shapes import Done
 from tests.support.browsers import Browser
+from tests.support.crew import eventually
 from tests.support.sign_in_providers import ScriptedOidc, offer
 
 ANN = {"name": "Ann Lee", "email": "ann@example.com", "note": "From the design team"}
@@ -49,6 +52,23 @@ async def test_a_stranger_waits_is_admitted_and_joins_with_the_link_that_they_ke
     await ann.call("session_join", code=code, **JOINING)
     assert (await ann.call("session_get"))["me"]["role"] == "member"
     assert (await ann.refused("waitlist_status", code=code)).reason == "no_such_place"
+
+
+async def test_an_unanswered_strangers_email_is_erased_although_nobody_else_asks(crew):
+    maya = await crew.person("maya")
+    workspace = (await maya.call("session_get"))["workspace"]["id"]
+    await maya.call("signup_set", mode="waitlist")
+    await asks(Browser(crew))
+    await crew.turn_back_clock(maya, "waitlist", "created_at", 91 * 24)
+    await crew.turn_back_clock(maya, "duties", "due_at", 25)
+    async with crew.node.change(workspace) as change:
+        await change.emit(DUTIES_MOVED, Done())
+
+    async def erased():
+        async with crew.node.change(workspace) as change:
+            return not await change.db.fetch("SELECT email FROM waitlist")
+
+    await eventually(erased)
 
 
 async def test_a_listed_domain_lets_in_only_verified_emails_and_never_a_removed_person(crew):

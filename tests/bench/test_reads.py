@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 from bench import pages, reads, year
 from bench.year import AGENTS, NEEDLES, PEOPLE, Place
+from crewroom.admin import installation
 from crewroom.chat import gate
 from crewroom.kernel.calls import Caller
 from crewroom.kernel.verbs import VERBS
@@ -76,6 +77,7 @@ async def test_nothing_reads_all_of_a_long_history_with_any_plan(crew, cluster_u
         "turns": (asking(("turn_list", {}), ("turn_list", here), ("agent_status", {"agent": "scout"})), 200),
         "the whole ledger": (asking(("ledger_summary", {})), 50),
         "booking": (booking, 10),
+        "the operator's view": (installation.figures_of, 600),
         "the gate": (partial(starting_a_turn, room=room["id"]), 600),
         "a rare word": (asking(("chat_search", {"query": NEEDLES["a rare word"]})), 1_200),
         "a common word": (asking(("chat_search", {"query": reads.COMMON[0]})), 1_200),
@@ -100,6 +102,7 @@ async def test_nothing_reads_all_of_a_long_history_with_any_plan(crew, cluster_u
             asking(("graph_get", here), ("graph_get", here | {"thread": first["id"]})),
             600,
         )
+        reads_at_most["the admin console"] = (asking(("admin_overview", {}), ("admin_queues", {})), 600)
     assert not too_many, "\n".join(too_many)
 
     # Each way of searching finds what a scan does: the first look, a longer one, and the index.

@@ -63,6 +63,26 @@ async def test_search_follows_edits_finds_file_names_and_narrows(crew):
     assert await found(maya, "pears", author="ben") == await found(maya, "pears", limit=1) == ["more pears"]
 
 
+async def test_search_and_mention_counts_follow_edits_deletes_and_private_rooms(crew):
+    maya, ben = await crew.person("maya"), await crew.person("ben")
+    dev, hidden = await ben.room("dev", "maya"), await ben.room("hidden", private=True)
+    first, second, third = [await ben.post(dev, text) for text in ("pears @maya @all", "pears", "pears @all")]
+    await ben.post(hidden, "pears @all in private")
+
+    async def seen():
+        # One match comes from the latest messages, and a page that they cannot fill from the index.
+        newest, every = await found(maya, "pears", limit=1), await found(maya, "pears")
+        assert newest == every[:1]
+        return (await maya.call("room_get", room=dev))["mentions"], every
+
+    assert await seen() == (2, ["pears @all", "pears", "pears @maya @all"])
+    await ben.call("chat_delete", message=third["id"])
+    await ben.call("chat_edit", message=first["id"], text="plums")
+    assert await seen() == (0, ["pears"])
+    await ben.call("chat_edit", message=second["id"], text="pears @MAYA @maya")
+    assert await seen() == (1, ["pears @MAYA @maya"])
+
+
 async def test_search_uses_its_index_although_row_security_is_forced(crew, cluster_url):
     maya = await crew.person("maya")
     await maya.post(await maya.room("dev"), "needle")

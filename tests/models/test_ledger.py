@@ -121,3 +121,11 @@ async def test_the_cost_of_a_private_request_is_not_shown_to_others(crew, maya, 
     for private in ({"turn": receipt["turn"]}, {"request": request}):
         assert (await maya.call("ledger_summary", **private))["calls"] == 1
         assert (await omar.refused("ledger_summary", **private)).status == 404
+
+
+async def test_the_operator_sees_this_months_spend(crew, maya, book):
+    await book("a")
+    await book("b", agent=None)
+    (figures,) = (await crew.operator.call("operator_overview"))["workspaces"]
+    assert figures["month_tokens"] == 202_000
+    assert figures["month_cost"] == pytest.approx((await maya.call("ledger_summary"))["cost"])

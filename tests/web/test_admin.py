@@ -1,6 +1,8 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.support.correspondents import until_mail, with_mailpit
+from tests.support.merging import Shop
 from tests.web.browsing import PHONE, assert_accessible, button, sidebar_link
 from tests.web.crew_pages import assert_accessible_in_both_themes, dialog, fill, manage, row, section
 
@@ -86,6 +88,32 @@ async def test_an_admin_works_through_the_overview_and_a_member_is_kept_out(crew
     await button(dialog(maya), "Remove").click()
     await expect(section(maya, "Former members")).to_contain_text("Last seen")
     await expect(ben.get_by_role("heading", name="Sign in")).to_be_visible()
+
+
+@pytest.mark.full
+async def test_an_admin_retries_a_failed_mail_and_a_stuck_branch(crew, page_for):
+    maya = await crew.person("maya")
+    await crew.external(maya, "scout")
+    await maya.call("mail_write", agent="scout", to=["ann@example.com"], text="Hello.")
+    await until_mail(maya, "failed")
+    mailpit = await with_mailpit(crew)
+    shop = await Shop.open(crew)
+    task = await shop.ready("Name the shop", {"README.md": "# Bakery\n"})
+    shop.repo.write({"README.md": "# Half an edit\n"})
+    await shop.accept(task)
+    page = await page_for(maya, "/admin?tab=queues")
+    outbox, merges = section(page, "Mail outbox"), section(page, "Merge queue")
+
+    await button(outbox, "Retry").click()
+    await expect(outbox).to_have_count(0)
+    assert len(await mailpit.until()) == 1
+
+    # The branch also follows by itself once the edit is gone, so the button is pressed before that.
+    async with page.expect_response("**/merge/retry") as answer:
+        await button(merges, "Retry").click()
+    assert (await answer.value).ok
+    shop.repo.git("restore", "README.md")
+    await expect(merges).to_have_count(0)
 
 
 @pytest.mark.full

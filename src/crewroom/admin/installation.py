@@ -82,7 +82,7 @@ async def view(guest: Guest, args: ViewInstallation) -> Installation:
     figures = []
     for workspace in every[args.offset : end]:
         async with node.change(workspace) as change:
-            figures.append(await _figures(change))
+            figures.append(await figures_of(change))
     (database,) = await node.pool.fetch(
         "SELECT split_part(current_setting('server_version'), ' ', 1) AS postgres,"
         " pg_database_size(current_database()) AS database_bytes"
@@ -105,7 +105,7 @@ def _admit_by_pass(guest: Guest, code: str) -> None:
         )
 
 
-async def _figures(change: Change) -> WorkspaceFigures:
+async def figures_of(change: Change) -> WorkspaceFigures:
     await change.node.part(Sightings).save(change)
     counted = await queues.counts(
         change,
@@ -121,9 +121,8 @@ async def _figures(change: Change) -> WorkspaceFigures:
         SELECT slug, created_at, (SELECT created_at FROM events ORDER BY cursor DESC LIMIT 1) AS active_at,
             (SELECT coalesce(sum(last_seq), 0) FROM rooms) AS messages, stored.*, spent.*
         FROM workspaces, (SELECT count(*) AS files, coalesce(sum(size), 0) AS file_bytes FROM files) stored, (
-            SELECT coalesce(sum(input_tokens + output_tokens), 0) AS month_tokens,
-                coalesce(sum(cost), 0) AS month_cost
-            FROM ledger WHERE created_at >= date_trunc('month', now())
+            SELECT coalesce(sum(tokens), 0) AS month_tokens, coalesce(sum(cost), 0) AS month_cost
+            FROM monthly_spend WHERE month = date_trunc('month', now())
         ) spent
         """
     )

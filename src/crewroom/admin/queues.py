@@ -77,7 +77,7 @@ class Outbox(Output):
     waiting: int
     failed: int
     retryable: list[str]
-    """Failed mails in threads that you may read, for `mail_retry`."""
+    """The newest failed mails in threads that you may read, for `mail_retry`."""
 
 
 class BotQueue(Output):
@@ -230,7 +230,8 @@ async def list_queues(call: Call, args: Nothing) -> Queues:
             SELECT agent, count(*) FILTER (WHERE state <> 'failed') AS waiting,
                 count(*) FILTER (WHERE state = 'failed') AS failed,
                 coalesce((
-                    array_agg(mails.id) FILTER (WHERE state = 'failed' AND may_read(rooms, $1, $2))
+                    array_agg(mails.id ORDER BY mails.created_at DESC)
+                        FILTER (WHERE state = 'failed' AND may_read(rooms, $1, $2))
                 )[:{MOST_LISTED}], '{{}}') AS retryable
             FROM mails JOIN rooms ON rooms.id = thread
             WHERE state IN ('queued', 'sending', 'failed') GROUP BY agent ORDER BY agent

@@ -1,6 +1,6 @@
 """Strangers who ask to join. Each keeps a link that becomes their invitation, so no mail is needed."""
 
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Literal
 
 from pydantic import StringConstraints
@@ -8,7 +8,9 @@ from pydantic import StringConstraints
 from crewroom.admin import audit
 from crewroom.attention import inbox
 from crewroom.attention.inbox import InboxItem, action
+from crewroom.kernel import duties
 from crewroom.kernel.calls import Call, Change, Guest
+from crewroom.kernel.duties import Duty
 from crewroom.kernel.ids import new_id
 from crewroom.kernel.rate_limits import Rate
 from crewroom.kernel.refusals import BadInput, Conflict, NotFound
@@ -23,6 +25,7 @@ INVITATION_LIFE = timedelta(days=30)
 FROM_ONE_ADDRESS = Rate("requests to join", burst=5, per_second=1 / 600)
 FROM_ANYWHERE = Rate("requests to join", burst=100, per_second=1 / 60)
 
+_DUTY = "waitlist"
 _CURRENT = "created_at > now() - interval '90 days'"
 WAITING = f"FROM waitlist WHERE state = 'waiting' AND {_CURRENT}"
 
@@ -97,13 +100,13 @@ async def join(guest: Guest, args: JoinWaitlist) -> Place:
         if await change.db.fetchval("SELECT mode FROM signup_policies FOR UPDATE") != "waitlist":
             raise BadInput("no_waitlist", "There is no waitlist here. Ask a member for an invitation.")
         guest.node.rate_limits.spend(FROM_ANYWHERE, change.workspace)
-        await change.db.execute(f"DELETE FROM waitlist WHERE NOT {_CURRENT} AND hash NOT IN ({links.LIVE})")
         if await change.db.fetchval(f"SELECT count(*) {WAITING}") >= MOST_WAITING:
             raise Conflict("waitlist_full", "The waitlist is full. Try again in a few days.")
         await change.db.execute(
             "INSERT INTO waitlist (id, hash, name, email, note) VALUES ($1, $2, $3, $4, $5)",
             *(new_id("applicant"), token_hash(code), args.name, args.email, args.note),
         )
+        await duties.schedule(change, _DUTY, at=_tomorrow())
         await doors.note(change, guest, None)
         await _tell_admins(change)
     return Place(url=f"{guest.node.settings.url}/waitlist#{code}")
@@ -171,6 +174,17 @@ async def applicants(call: Call) -> list[InboxItem]:
         )
         for row in rows
     ]
+
+
+@duties.handler(_DUTY)
+async def erase_the_expired(duty: Duty) -> datetime | None:
+    async with duty.change() as change:
+        await change.db.execute(f"DELETE FROM waitlist WHERE NOT {_CURRENT} AND hash NOT IN ({links.LIVE})")
+        return _tomorrow() if await change.db.fetchval("SELECT true FROM waitlist LIMIT 1") else None
+
+
+def _tomorrow() -> datetime:
+    return datetime.now(UTC) + timedelta(days=1)
 
 
 async def _workspace(guest: Guest, args: WhichWaitlist) -> str:

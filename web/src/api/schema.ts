@@ -2399,7 +2399,7 @@ export interface Outbox {
   waiting: number;
   failed: number;
   /**
-   * Failed mails in threads that you may read, for `mail_retry`.
+   * The newest failed mails in threads that you may read, for `mail_retry`.
    */
   retryable: string[];
 }

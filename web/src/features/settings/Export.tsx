@@ -17,7 +17,12 @@ export function Export() {
     <Section title={t("export")} hint={t(isOwner ? "exportHint" : "ownersExport")}>
       <RefusalNotice error={exporting.error} />
       {isOwner && (
-        <Button icon={Download} busy={exporting.isPending} onClick={() => exporting.mutate({})} className="self-start">
+        <Button
+          icon={Download}
+          busy={exporting.isPending}
+          onClick={() => exporting.mutate({})}
+          className="self-start"
+        >
           {t("exportNow")}
         </Button>
       )}

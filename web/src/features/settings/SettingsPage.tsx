@@ -14,9 +14,9 @@ import { TriageSection } from "@/features/triage";
 import { useTitle } from "@/lib/title";
 import { Tabs, TopBar } from "@/ui";
 import { Appearance, Password, Profile } from "./Account";
+import { Export } from "./Export";
 import { LinkedAccounts } from "./LinkedAccounts";
 import { t } from "./strings";
-import { Export } from "./Export";
 import { Workspace } from "./Workspace";
 
 const TABS = [
