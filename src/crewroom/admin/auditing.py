@@ -28,7 +28,8 @@ async def _run_and_record(verb: Verb, run: Handler, context: Call | Visit, args:
     if isinstance(context, Visit):
         async with context.call() as call:
             act = await _act(call, verb, rule, args)
-        return await run(_Audited(context.node, context.caller, act, progress=context.progress), args)
+        audited = _Audited(context.node, context.caller, context, act, progress=context.progress)
+        return await run(audited, args)
     act = await _act(context, verb, rule, args)
     output = await run(context, args)
     if act:
@@ -40,12 +41,14 @@ async def _run_and_record(verb: Verb, run: Handler, context: Call | Visit, args:
 class _Audited(Visit):
     """A verb that opens its own transactions is recorded in the first one that writes."""
 
+    inner: Visit
+    """It may be part of another verb's transaction."""
     act: Act | None
     recorded: list[Act] = field(default_factory=list)
 
     @asynccontextmanager
     async def call(self) -> AsyncIterator[Call]:
-        async with Visit.call(self) as call:
+        async with self.inner.call() as call:
             yield call
             wrote = await call.db.fetchval("SELECT pg_current_xact_id_if_assigned() IS NOT NULL")
             if self.act and wrote and not self.recorded:
