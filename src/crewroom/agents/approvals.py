@@ -9,7 +9,7 @@ from crewroom.agents.watching import Watches
 from crewroom.kernel.calls import Call, Change, Visit
 from crewroom.kernel.database import assignments
 from crewroom.kernel.ids import is_subagent, new_id
-from crewroom.kernel.refusals import Forbidden
+from crewroom.kernel.refusals import Forbidden, Unavailable
 from crewroom.kernel.shapes import Done, Input
 from crewroom.kernel.verbs import Verb
 from crewroom.wire.link import Decision
@@ -130,10 +130,19 @@ async def until_allowed(visit: Visit, turn_id: str, asked: ApprovalAsked) -> Non
         _, turn = await turns.locked(call, turn_id)
         if not turn.live:
             raise conversations.turn_is_over()
-        approval_id = await ask(call, turn, asked)
-    state, message = await visit.node.part(Watches).until(
-        visit, partial(_outcome, approval_id), at_least_every=10
-    )
+        approval_id = await call.db.fetchval(
+            "UPDATE approvals SET orphaned = false WHERE id = (SELECT min(id) FROM approvals"
+            " WHERE (turn, tool, detail) = ($1, $2, $3) AND orphaned) RETURNING id",
+            *(turn.id, asked.tool, asked.detail),
+        ) or await ask(call, turn, asked)
+    try:
+        state, message = await visit.node.part(Watches).until(
+            visit, partial(_outcome, approval_id), at_least_every=10
+        )
+    except Unavailable:
+        async with visit.call() as call:
+            await call.db.execute("UPDATE approvals SET orphaned = true WHERE id = $1", approval_id)
+        raise
     if state != "allowed":
         raise Forbidden("denied", message or "This was not approved. Do not try it another way.")
 

@@ -48,7 +48,9 @@ class Watches:
                     if (found := await look(call)) is not None:
                         return found
                 if self.ending:
-                    raise Unavailable("stopping", "The server is restarting. Make this call again.")
+                    raise Unavailable(
+                        "stopping", "The server is restarting. Make this call again.", waiting=True
+                    )
                 with suppress(TimeoutError):
                     async with asyncio.timeout(at_least_every):
                         await moved.wait()

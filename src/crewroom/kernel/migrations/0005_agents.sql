@@ -160,6 +160,8 @@ CREATE TABLE approvals (
     decided_by text,
     message text NOT NULL DEFAULT '',
     always boolean NOT NULL DEFAULT false,
+    -- The node on which its call waited has stopped. The same call, made again, takes it over.
+    orphaned boolean NOT NULL DEFAULT false,
     created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     PRIMARY KEY (workspace_id, id),
     UNIQUE (workspace_id, turn, key),

@@ -101,11 +101,25 @@ class Client:
     async def call_verb(self, tool: Tool, arguments: str) -> tuple[bool, str]:
         """Whether it succeeded, and its result or its refusal. It may wait long for a person's approval."""
         timeout = httpx2.Timeout(None, connect=CONNECT_SECONDS)
-        try:
-            answer = await self._http.post(tool.path, content=arguments, timeout=timeout)
-        except httpx2.HTTPError:
-            return False, "The connection to the server was lost. Check whether the call took effect."
-        return answer.is_success, answer.text
+        for delay in RETRY_DELAYS:
+            try:
+                answer = await self._http.post(tool.path, content=arguments, timeout=timeout)
+            except httpx2.ConnectError:
+                pass
+            except httpx2.HTTPError:
+                return False, "The connection to the server was lost. Check whether the call took effect."
+            else:
+                if not _was_only_waiting(answer):
+                    return answer.is_success, answer.text
+            await asyncio.sleep(delay)
+        return False, "The server cannot be reached, so nothing was done."
+
+
+def _was_only_waiting(answer: httpx2.Response) -> bool:
+    """A node that stops ends such calls, and another can take them up."""
+    with contextlib.suppress(ValueError, KeyError, TypeError):
+        return answer.status_code == 503 and bool(answer.json()["data"]["waiting"])
+    return False
 
 
 async def _read_reply(answer: httpx2.Response, watch: Watch) -> Replied:
