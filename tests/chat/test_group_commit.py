@@ -10,6 +10,7 @@ from crewroom.kernel import dispatch
 from crewroom.kernel.calls import _REACTIONS, Visit
 from crewroom.kernel.verbs import VERBS
 from crewroom.people import tokens
+from tests.support.crew import Client
 
 
 async def commits_of(person, room):
@@ -103,3 +104,24 @@ def test_no_reaction_wants_a_plain_post_in_a_room_with_no_agent(crew):
         "hear_a_comment",
         "follow_the_talk",
     }
+
+
+async def test_someone_who_keeps_posting_is_stopped_as_soon_as_anything_changes(crew):
+    maya, omar = await crew.person("maya"), await crew.person("omar")
+    room = await maya.room("secret", omar, private=True)
+    made = await omar.call("token_create", member="omar")
+    other_token = Client(crew, "omar", made["token"])
+
+    async def next_post(person, after):
+        for _ in range(3):
+            await person.post(room, "hello")
+        await after
+        return (await person.send("chat_post", room=room, text="too late")).status_code
+
+    assert await next_post(other_token, omar.call("token_revoke", id=made["id"])) == 401
+    assert await next_post(omar, maya.call("room_remove", room=room, member="omar")) == 404
+    await maya.call("room_invite", room=room, members=["omar"])
+    assert await next_post(omar, maya.call("member_remove", member="omar")) == 401
+    assert (await maya.refused("chat_post", room=room, text="x", loud=True)).status == 422
+    assert await next_post(maya, maya.call("room_update", room=room, archived=True)) == 409
+    assert "too late" not in [text for _, text in await maya.lines(room)]

@@ -69,7 +69,7 @@ async def test_rings_are_gathered_sealed_and_of_any_size(database_url, valkey, l
             assert [text for _, text in other.rung if text] == texts
             assert other.rung.count(("acme", None)) == 1
             assert await eventually(lambda: len(seen) > 50) if line == "the database" else len(seen) < 9
-            assert not any("private" in each or "acme" in each for each in seen)
+            assert not any("chat.typing" in each or '"acme"' in each for each in seen)
 
 
 async def test_a_lone_node_only_greets_and_a_newcomer_gets_what_it_just_missed(database_url):

@@ -34,6 +34,7 @@ _ROLLED_BACK = (
     asyncpg.DataError,
     asyncpg.ProgramLimitExceededError,
 )
+_MOST_ROOMS_REMEMBERED = 10_000
 _KNOWN_TO_THE_DATABASE = {"seq", "created_at"}
 _BLANK = Message(
     **dict.fromkeys(("id", "room", "author", "text"), ""),
@@ -55,6 +56,7 @@ class _Plain(NamedTuple):
     id: str
     room: str
     author: str
+    token: str | None
     text: str
     terms: str
     nonce: str | None
@@ -69,39 +71,49 @@ class _Other(NamedTuple):
     key: bytes | None
 
 
-class _Commits:
+class Commits:
     def __init__(self, node: Node) -> None:
         self._node = node
         self._plain = Batches(self._store_plain, most=200)
         self._others = Batches(self._run_the_verb, most=32)
+        self._rooms_that_took_one: set[str] = set()
+
+    def expects_to_store(self, caller: Caller, args: Post) -> bool:
+        return args.room in self._rooms_that_took_one and _is_plain(caller, args)
 
     async def post(self, caller: Caller, args: Post, key: bytes | None) -> Answer | None:
-        if _is_plain(caller, args) and (answer := await self._post_plain(caller, args, key)):
+        if _is_plain(caller, args) and (answer := await self.post_plain(caller, args, key)):
             return answer
         return await self._others.join((caller.workspace, args.room), _Other(caller, args, key))
 
-    async def _post_plain(self, caller: Caller, args: Post, key: bytes | None) -> Answer | None:
+    async def post_plain(self, caller: Caller, args: Post, key: bytes | None) -> Answer | None:
         own = {"id": new_id("msg"), "room": args.room, "author": caller.handle, "text": args.text}
         message = _BLANK.model_copy(update=own | {"nonce": args.nonce})
         rest = message.model_dump_json(exclude=_KNOWN_TO_THE_DATABASE).removeprefix("{")
         answer = f'"hints":[],{rest}'.encode()
         found, sealed = " ".join(terms.of_text(args.text)), key and self._node.keys.seal(answer)
-        post = _Plain(**own, terms=found, nonce=args.nonce, rest=rest, key=key, sealed_rest=sealed)
-        opening = await self._plain.join(caller.workspace, post)
-        return Answer(200, opening.encode() + answer) if opening else None
+        post = _Plain(
+            **own, token=caller.token, terms=found, nonce=args.nonce, rest=rest, key=key, sealed_rest=sealed
+        )
+        if not (opening := await self._plain.join(caller.workspace, post)):
+            self._rooms_that_took_one.discard(args.room)
+            return None
+        if len(self._rooms_that_took_one) >= _MOST_ROOMS_REMEMBERED:
+            self._rooms_that_took_one.clear()
+        self._rooms_that_took_one.add(args.room)
+        return Answer(200, opening.encode() + answer)
 
     async def _store_plain(self, workspace: str, posts: list[_Plain]) -> list[str | None]:
-        openings: dict[int, str] = {}
+        openings: dict[str, str] = {}
         with suppress(*_ROLLED_BACK):
-            rows = await self._node.pool.fetch(
-                "SELECT * FROM store_plain_posts($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+            openings = await self._node.pool.fetchval(
+                "SELECT store_plain_posts($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
                 *(workspace, *zip(*posts, strict=True)),
                 share=workspace,
             )
-            openings = {row[0]: row[1] for row in rows}
         if openings:
             self._node.doorbell.ring(workspace)
-        return [openings.get(place) for place in range(1, len(posts) + 1)]
+        return [openings.get(str(place)) for place in range(1, len(posts) + 1)]
 
     async def _run_the_verb(self, place: tuple[str, str], posts: list[_Other]) -> list[Answer | None]:
         verb = VERBS["chat_post"]
@@ -132,4 +144,4 @@ def _is_plain(caller: Caller, args: Post) -> bool:
 
 @dispatch.sharing_commits("chat_post")
 async def post(visit: Visit, args: Post, key: bytes | None) -> Answer | None:
-    return await visit.node.part(_Commits).post(visit.caller, args, key)
+    return await visit.node.part(Commits).post(visit.caller, args, key)

@@ -26,6 +26,7 @@ from crewroom.server import (
 )
 from crewroom.server.guard import Guard
 from crewroom.server.mcp_door import McpDoor
+from crewroom.server.post_door import PostDoor
 from crewroom.server.responses import refusal_response
 from crewroom.wire.gateway import GATEWAY_PATH
 from crewroom.wire.link import LINK_PATH
@@ -64,4 +65,4 @@ def create_app(node: Node, mcp: McpDoor) -> ASGIApp:
         exception_handlers=dict.fromkeys([Refusal, HTTPException, *CONNECTION_LOST], _refuse),
     )
     app.state.node = node
-    return Guard(app, node.settings, node.tallies)
+    return Guard(PostDoor(app, node), node.settings, node.tallies)

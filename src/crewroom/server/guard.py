@@ -8,7 +8,6 @@ from functools import lru_cache
 from time import perf_counter
 from urllib.parse import urlsplit
 
-from starlette.datastructures import Headers
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -81,18 +80,20 @@ class Guard:
             await refusal_response(cut)(scope, receive, send_with_headers)
 
     def _answerer(self, scope: Scope) -> ASGIApp:
-        headers = Headers(scope=scope)
-        host = headers.get("host", "").lower()
+        headers = dict(reversed(scope["headers"]))
+        host = headers.get(b"host", b"").decode("latin-1").lower()
         if not self._answers_to(host):
             return refusal_response(
                 Forbidden("unknown_host", "This server does not answer to that name. Set --public-url to it.")
             )
-        origin = headers.get("origin")
-        if origin is None or origin.lower() in (f"http://{host}", f"https://{host}", self._public_origin):
+        if b"origin" not in headers:
+            return self._app
+        origin = headers[b"origin"].decode("latin-1")
+        if origin.lower() in (f"http://{host}", f"https://{host}", self._public_origin):
             return self._app
         if (
             scope["type"] == "http"
-            and "cookie" not in headers
+            and b"cookie" not in headers
             and _OPEN_TO_OTHER_SITES.fullmatch(scope["path"])
         ):
             scope[OTHER_SITE] = origin

@@ -25,7 +25,7 @@ from crewroom.kernel.verbs import Verb
 from crewroom.knowledge.skills import skills
 from crewroom.models import gateway
 from crewroom.people.shapes import SessionChange
-from crewroom.server import callers, calls_log, downloads, openapi, proxies
+from crewroom.server import callers, calls_log, downloads, openapi, post_door, proxies
 from crewroom.server.crowds import Crowds
 from crewroom.server.registry import VERBS
 from crewroom.server.responses import answer_response, cut_off, declared_size, read_body
@@ -51,6 +51,8 @@ async def call(request: Request) -> Response:
     answer = await callers.call_verb(
         visit, verb, await read_body(request), request.headers.get("idempotency-key")
     )
+    if verb.name == post_door.VERB:
+        visit.node.part(post_door.Regulars).remember(request.scope, visit.caller)
     response = answer_response(answer)
     if verb.output is SessionChange and answer.status == 200:
         callers.set_session(request, response, "")

@@ -1,12 +1,13 @@
 CREATE INDEX ON members (workspace_id) INCLUDE (handle) WHERE kind = 'agent';
 
 -- Stores people's plain posts to rooms with no agent, with their events and idempotency keys, in one round trip.
--- It runs as its caller, under the row-level policies. A post that it does not return is not stored: its room is busy,
--- or it needs the verb itself. A message's JSON is its `opening`, which only the database knows, and its `rest`.
+-- It runs as its caller, under the row-level policies. It returns each post's opening by its place. One that it leaves
+-- out is not stored: its room is busy, its token has ended, or it needs the verb itself.
+-- A message's JSON is its `opening`, which only the database knows, and its `rest`.
 CREATE FUNCTION store_plain_posts(
-    workspace text, ids text[], room_ids text[], authors text[], texts text[], term_lists text[], nonces text[],
-    rests text[], keys bytea[], sealed_rests bytea[]
-) RETURNS TABLE (its_place integer, its_opening text) LANGUAGE plpgsql
+    workspace text, ids text[], room_ids text[], authors text[], token_ids text[], texts text[], term_lists text[],
+    nonces text[], rests text[], keys bytea[], sealed_rests bytea[]
+) RETURNS jsonb LANGUAGE plpgsql
 -- Planning would take longer than the work, and a plan made for a new, empty table must still suit a full one.
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_bitmapscan = off AS $$
 DECLARE
@@ -14,7 +15,7 @@ DECLARE
     openings text[];
     places integer[];
 BEGIN
-    PERFORM set_config('crewroom.workspace', workspace, true);
+    workspace := set_config('crewroom.workspace', workspace, true);
     locked := ARRAY(
         SELECT id FROM rooms
         WHERE id = ANY (room_ids) AND kind IN ('group', 'direct') AND NOT archived
@@ -22,17 +23,20 @@ BEGIN
         FOR NO KEY UPDATE SKIP LOCKED
     );
     IF locked = '{}' THEN
-        RETURN;
+        RETURN '{}';
     END IF;
     WITH taken AS (
         SELECT *, format('{"seq":%s,"created_at":"%s",', seq, to_char(at, 'YYYY-MM-DD"T"HH24:MI:SS.US"Z"')) AS opens
         FROM (
             SELECT new.*, last_seq + row_number() OVER (PARTITION BY new.room ORDER BY place) AS seq,
                 clock_timestamp() AS at
-            FROM unnest(ids, room_ids, authors, texts, term_lists, nonces, rests, keys, sealed_rests)
-                    WITH ORDINALITY AS new (id, room, author, text, terms, nonce, rest, key, sealed, place),
+            FROM unnest(ids, room_ids, authors, token_ids, texts, term_lists, nonces, rests, keys, sealed_rests)
+                    WITH ORDINALITY AS new (id, room, author, token, text, terms, nonce, rest, key, sealed, place),
                 LATERAL (SELECT last_seq FROM rooms WHERE id = new.room AND new.author = ANY (members) LIMIT 1) its
-            WHERE new.room = ANY (locked) AND (new.key IS NULL OR (
+            WHERE new.room = ANY (locked) AND (
+                SELECT coalesce(expires_at > now(), true) AND (SELECT active FROM members WHERE handle = member)
+                FROM tokens WHERE id = new.token
+            ) AND (new.key IS NULL OR (
                 SELECT true FROM idempotency_keys WHERE member = new.author AND key = new.key
             ) IS NULL)
         ) numbered
@@ -51,7 +55,7 @@ BEGIN
     )
     SELECT array_agg(place ORDER BY place), array_agg(opens ORDER BY place) INTO places, openings FROM taken;
     IF places IS NULL THEN
-        RETURN;
+        RETURN '{}';
     END IF;
     -- Last, as in every transaction: the counter's lock keeps cursors in commit order.
     WITH counter AS (UPDATE event_counters SET last = last + cardinality(places) RETURNING last)
@@ -59,5 +63,5 @@ BEGIN
     SELECT last - cardinality(places) + number, 'message.posted', (opens || rest)::json, room, id
     FROM counter, unnest(places, openings) WITH ORDINALITY AS own (place, opens, number)
         JOIN unnest(ids, room_ids, rests) WITH ORDINALITY AS new (id, room, rest, place) USING (place);
-    RETURN QUERY SELECT * FROM unnest(places, openings);
+    RETURN jsonb_object(places::text[], openings);
 END $$;
