@@ -122,6 +122,7 @@ async def test_an_entry_commits_with_its_change_stays_and_is_safe_in_a_spreadshe
     assert (session["workspace"], session["has_password"]) == (workspace, False)
 
 
+@pytest.mark.full
 async def test_only_a_dangerous_approval_is_recorded_and_not_what_it_runs_or_where(crew):
     maya = await crew.person("maya")
     script = [runs("touch zanzibar"), runs("echo zanzibar", unsandboxed=True), says("Done.")]

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.model_server import says
 
 
@@ -73,6 +75,7 @@ async def test_a_rooms_folder_is_checked_on_the_computer_and_only_an_admin_picks
     assert (await maya.call("room_folder", room=room, folder=None))["folders"] == {}
 
 
+@pytest.mark.full
 async def test_a_restarted_conversation_forgets_all_but_the_rooms_messages(crew):
     maya = await crew.person("maya")
     await crew.agent(maya, "scout", [says("Noted."), says("Hello again.")])

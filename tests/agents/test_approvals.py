@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.model_server import calls, runs, says
 
 
@@ -69,6 +71,7 @@ async def test_with_no_person_to_ask_the_call_is_denied_rather_than_left_waiting
     assert "no person in this room" in crew.model.requests[1].last
 
 
+@pytest.mark.full
 async def test_an_approval_is_denied_when_the_last_person_leaves_its_room(crew):
     maya = await crew.person("maya")
     await crew.agent(maya, "scout", [runs("touch x"), says("I may not.")], autonomy="manual")
@@ -82,6 +85,7 @@ async def test_an_approval_is_denied_when_the_last_person_leaves_its_room(crew):
     assert "no person in this room" in crew.model.requests[1].last
 
 
+@pytest.mark.full
 async def test_a_verb_that_waits_as_the_server_stops_is_told_to_call_again(crew):
     maya = await crew.person("maya")
     script = [calls("worklist_create", title="Later"), says("I will.")]

@@ -74,6 +74,7 @@ async def test_stop_typed_while_the_agent_composes_holds_the_reply_and_is_shown_
     assert (second["state"], second["turn"], len(crew.model.requests)) == ("answered", receipt["turn"], 2)
 
 
+@pytest.mark.full
 async def test_held_turns_retry_one_at_a_time_so_that_none_is_held_twice(crew, maya):
     handles = [f"a{number}" for number in range(4)]
     all_thinking = asyncio.Barrier(len(handles))
@@ -132,6 +133,7 @@ async def test_a_backlog_is_shown_up_to_the_limit_of_a_prompt_which_says_what_it
     assert len(crew.model.requests) == 2
 
 
+@pytest.mark.full
 async def test_requests_that_do_not_fit_one_prompt_each_reach_the_model(crew, maya):
     await crew.agent(maya, "scout", lambda request: says(f"Answer {len(crew.model.requests)}."), start=False)
     dm = await maya.direct("scout")
@@ -158,6 +160,7 @@ async def test_an_order_that_is_edited_during_the_turn_holds_the_reply(crew, may
     assert "do NOT deploy" in crew.model.requests[1].last
 
 
+@pytest.mark.full
 async def test_the_same_text_posted_in_another_thread_does_not_swallow_the_answer(crew, maya):
     await crew.agent(maya, "scout")
     room = await maya.room("dev", "scout")

@@ -55,6 +55,7 @@ async def test_an_approval_waits_on_the_people_of_its_room_until_any_of_them_ans
     await maya.until_receipt(message, "answered")
 
 
+@pytest.mark.full
 async def test_a_computers_items_go_to_those_who_can_act_on_them(crew):
     olga, maya, ben = await people(crew)
     laptop = await pair(crew, ben, start=False, may_command=["maya"])
@@ -109,6 +110,7 @@ async def test_an_agent_that_is_paused_or_has_lost_its_computer_waits_on_who_can
     assert await items(ben) == []
 
 
+@pytest.mark.full
 async def test_a_paused_request_waits_on_its_asker_and_on_the_room_once_they_have_left(crew):
     olga, maya, ben = await people(crew)
     await olga.call("budget_default", turns=1)
@@ -134,6 +136,7 @@ async def test_a_paused_request_waits_on_its_asker_and_on_the_room_once_they_hav
     assert await items(ben) == []
 
 
+@pytest.mark.full
 async def test_a_cap_waits_on_whoever_can_raise_it_and_only_while_work_waits(crew):
     olga, maya, ben = await people(crew)
     await crew.agent(olga, "first", [])
@@ -194,6 +197,7 @@ async def test_a_failure_waits_on_its_asker_until_it_is_retried_dismissed_delete
     await maya.until_receipt(last, "answered")
 
 
+@pytest.mark.full
 async def test_a_failed_triage_is_tried_again_from_the_inbox(crew):
     maya = await crew.person("maya")
     await crew.agent(maya, "scout", [says("Here.")])

@@ -1,5 +1,7 @@
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from tests.support.clock import let_pass
 from tests.support.crew import eventually
 from tests.support.model_server import fails, runs, says
@@ -36,6 +38,7 @@ async def test_a_limit_shows_when_the_agent_is_back_and_then_all_is_handled_unpr
     assert "@scout one" in crew.model.requests[1].text and "@scout two" in crew.model.requests[1].text
 
 
+@pytest.mark.full
 async def test_a_short_limit_is_sat_out_within_the_turn(crew, maya):
     await crew.agent(maya, "scout", [fails(429, retry_after=50)])
 
@@ -46,6 +49,7 @@ async def test_a_short_limit_is_sat_out_within_the_turn(crew, maya):
     assert timedelta() < from_now(receipt["until"]) <= timedelta(seconds=50)
 
 
+@pytest.mark.full
 async def test_a_limit_with_no_reset_time_is_tried_ever_more_rarely_and_then_fails(crew, maya, monkeypatch):
     monkeypatch.setattr("crewroom.models.gateway.RETRY_DELAYS", ())
     await crew.agent(maya, "scout", lambda request: fails(429))
@@ -61,6 +65,7 @@ async def test_a_limit_with_no_reset_time_is_tried_ever_more_rarely_and_then_fai
     assert (receipt["state"], receipt["code"], len(crew.model.requests)) == ("failed", "usage_limit", 4)
 
 
+@pytest.mark.full
 async def test_a_stand_in_model_takes_over_and_each_change_is_shown(crew, maya):
     await crew.agent(maya, "scout", [says("One."), THREE_HOURS, says("Three.")])
     await maya.call("agent_update", agent="scout", stand_in_model="openai-chat/spare")

@@ -127,6 +127,7 @@ async def test_a_steer_never_overtakes_the_revision_that_it_follows(crew, maya):
 
 
 @pytest.mark.parametrize("in_its_thread", [False, True])
+@pytest.mark.full
 async def test_an_edit_of_an_earlier_message_that_the_turn_builds_on_reaches_it(crew, maya, in_its_thread):
     script = [says("Ready?"), runs("touch one"), says("Left alone.")]
     await crew.agent(maya, "scout", script, autonomy="manual")
@@ -142,6 +143,7 @@ async def test_an_edit_of_an_earlier_message_that_the_turn_builds_on_reaches_it(
     assert "keep the table" in crew.model.requests[2].last
 
 
+@pytest.mark.full
 async def test_a_file_that_is_sent_during_a_turn_reaches_the_agent(crew, maya, at_work):
     room = await maya.room("dev")
     await at_work(room, says("Fixed."), says("Read it."))

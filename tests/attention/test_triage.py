@@ -82,6 +82,7 @@ async def test_what_is_addressed_costs_no_triage(crew, maya):
     assert [request.model for request in crew.model.requests] == ["scout"] * 3
 
 
+@pytest.mark.full
 async def test_nonsense_from_the_small_model_wakes_nobody_and_can_be_tried_again(crew, maya):
     nonsense = [
         says("I think scout should take this one!"),
@@ -137,6 +138,7 @@ async def test_a_long_limit_or_a_broken_model_wakes_nobody_and_says_why(crew, ma
     assert (await maya.call("queue_list"))["entries"] == []
 
 
+@pytest.mark.full
 async def test_triage_keeps_to_its_own_concurrency(crew, maya):
     go_on, running = asyncio.Event(), set()
 
@@ -158,6 +160,7 @@ async def test_triage_keeps_to_its_own_concurrency(crew, maya):
     assert len(crew.model.requests_to("small")) == 5
 
 
+@pytest.mark.full
 async def test_a_triage_outlives_a_restart_and_ends_with_a_stop(crew, maya):
     never = asyncio.Event()
     stalled = picks("scout").pausing_until(never)
@@ -241,6 +244,7 @@ async def test_a_person_can_see_why_nobody_woke(crew, maya, triage):
     assert await why(await maya.post(room, "hi")) == "by_name_only"
 
 
+@pytest.mark.full
 async def test_an_agent_that_is_asked_something_else_keeps_its_place_in_the_order(crew, maya):
     room = await room_with_triage(crew, maya, [picks("forge", "scout", order="in_turn")])
     may_finish = asyncio.Event()

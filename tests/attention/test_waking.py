@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.clock import let_pass
 from tests.support.model_server import calls, fails, says
 
@@ -114,6 +116,7 @@ async def test_an_external_agent_that_never_answers_fails_after_a_day(crew):
     assert (await maya.until_ended(message))[0]["code"] == "no_answer"
 
 
+@pytest.mark.full
 async def test_each_question_of_an_external_agent_shows_its_receipt(crew, maya):
     bot = await crew.external(maya, "bot")
     await crew.agent(maya, "scout", [says("One."), says("Two.")])

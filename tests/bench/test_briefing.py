@@ -15,6 +15,7 @@ ROWS_READ = """
 """
 
 
+@pytest.mark.full
 async def test_a_briefing_from_ten_thousand_entries_reads_a_bounded_part_with_any_plan(crew):
     """Counted, and not timed. A scan of one scope alone would read 4,000 entries or 60,000 terms."""
     maya, writer = await crew.person("maya"), Writer(seed=1)

@@ -111,6 +111,7 @@ async def test_a_whole_conversation_stays_within_the_replies_that_qq_allows(crew
     assert set(qq.refusals()) <= {304003}
 
 
+@pytest.mark.full
 async def test_a_bare_yes_approves_nothing_when_it_could_mean_either_of_two(crew, qq):
     maya = await crew.person("maya")
     for name in ("scout", "tess"):

@@ -86,6 +86,7 @@ async def test_a_whole_conversation(crew, telegram):
     assert telegram.faults == []
 
 
+@pytest.mark.full
 async def test_an_approval_in_a_task_follows_only_a_request_from_the_phone(crew, telegram):
     maya, phone = await crew.person("maya"), telegram.phone(11)
     hands_over = [calls("worklist_create", title="Mine", assignee="builder"), says("Handed over.")]

@@ -1,3 +1,5 @@
+import pytest
+
 from crewroom.calendar import instructions
 from crewroom.calendar.instructions import MOST_WAITING
 from tests.support.calendar import Clock, create, listing, needs, runs_of
@@ -13,6 +15,7 @@ async def newest(person):
     return await person.call("calendar_get", event=(await listing(person))["occurrences"][-1]["event"])
 
 
+@pytest.mark.full
 async def test_a_chain_of_follow_ups_spends_its_first_requests_budget_and_ends_when_that_is_stopped(
     crew, monkeypatch
 ):

@@ -92,6 +92,7 @@ def test_the_exit_status_tells_a_mistyped_line_from_a_refusal(maya, line, status
     assert maya(*line.split()).returncode == status
 
 
+@pytest.mark.full
 def test_a_missing_token_or_server_is_explained(running, up):
     assert "crewroom admin token" in refusal(running.run("room", "list"))
     assert "Start `crewroom up`" in refusal(up.run("room", "list"))
@@ -119,5 +120,6 @@ def test_every_verb_is_listed_and_has_help_for_each_of_its_fields(running, capsy
             assert f"--{field.replace('_', '-')}" in shown, verb["operationId"]
 
 
+@pytest.mark.full
 def test_help_needs_no_server(up):
     assert "chat post" in up.run("chat", "--help").stdout

@@ -8,6 +8,7 @@ FETCH = "from crewroom.cli import programs; print(programs.fetched(programs.BUBB
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="The smallest program to fetch is for Linux.")
+@pytest.mark.full
 def test_two_processes_fetch_at_once_over_an_interrupted_fetch(tmp_path):
     (tmp_path / "bubblewrap/bin").mkdir(parents=True)
     (tmp_path / "bubblewrap/bin/bwrap").write_text("half a file")

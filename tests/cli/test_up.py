@@ -91,6 +91,7 @@ def test_a_signal_during_the_first_start_leaves_a_home_that_starts(up):
     assert up.start().token()
 
 
+@pytest.mark.full
 def test_what_was_acknowledged_survives_sigkill(up):
     up.start()
     maya = up.token()
@@ -137,6 +138,7 @@ def test_a_database_or_a_computer_that_dies_is_started_again(up):
     assert up.stop() == 0
 
 
+@pytest.mark.full
 def test_two_nodes_share_a_database_as_a_role_that_is_no_superuser(tmp_path):
     with private_cluster(tmp_path / "external") as superuser:
         sql(superuser, "CREATE ROLE team LOGIN CREATEROLE PASSWORD 'team-password'")
@@ -166,6 +168,7 @@ def test_two_nodes_share_a_database_as_a_role_that_is_no_superuser(tmp_path):
             assert "another secret key" in refusal(two.run("up", "--port", two.port, env=other_key))
 
 
+@pytest.mark.full
 def test_variables_stand_in_for_flags_and_the_browser_gets_the_link(up):
     opened = up.folder / "opened"
     browser = up.folder / "browser"

@@ -74,6 +74,7 @@ async def test_silence_ends_a_turn_unless_a_tool_is_running(far_end):
     assert far_end.progress(busy, Failed) == []
 
 
+@pytest.mark.full
 async def test_an_engine_that_freezes_during_a_tool_is_stopped_in_the_end(far_end):
     await far_end.start_daemon(
         turn__SILENCE_SECONDS=1.5, turn__TOOL_SILENCE_SECONDS=2, turn__GRACE_SECONDS=0.1

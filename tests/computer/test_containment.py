@@ -174,6 +174,7 @@ subprocess.run(['/bin/sh', '-c', '/bin/sleep {mark} & /bin/sleep {mark} &'], sta
 
 
 @pytest.mark.parametrize("engine", ["claude", full("codex"), full("acp")])
+@pytest.mark.full
 async def test_a_hung_engine_ends_its_turn_and_the_next_one_works(far_end, engine):
     order = await start_in_sandbox(far_end, engine, turn__SILENCE_SECONDS=SILENCE_SECONDS)
     hung = await far_end.turn(**order("import time; time.sleep(600)"))

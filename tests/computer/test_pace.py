@@ -1,11 +1,14 @@
 """Engines start one at a time, and what is said meanwhile joins their prompts."""
 
+import pytest
+
 from crewroom.wire.link import EndTurn, Inspect, Revise, Steer
 from crewroom.wire.steps import Answered, Failed, SessionKnown, Steered
 
 HOUR_MS = 3_600_000
 
 
+@pytest.mark.full
 async def test_only_a_cold_start_waits_and_the_wait_is_not_silence(far_end):
     await far_end.start_daemon(turn__SILENCE_SECONDS=2)
     assert (await far_end.turn("claude", prompt="answer('first')", start_gap_ms=HOUR_MS)).text == "first"

@@ -90,6 +90,7 @@ async def test_it_gets_no_tool_reads_no_file_and_leaves_nothing(login, model, tm
     assert [file for file in home.rglob("*.jsonl") if "zeppelin" in file.read_text()] == []
 
 
+@pytest.mark.full
 async def test_it_is_bounded_and_waits_for_no_turn(login, model, engine):
     await login.start_daemon()
     await login.turn(engine, model="absent")
@@ -106,6 +107,7 @@ async def test_it_is_bounded_and_waits_for_no_turn(login, model, engine):
     assert 1 <= len(answer.usage) <= 3
 
 
+@pytest.mark.full
 async def test_a_limit_and_a_missing_login_are_told_as_such(login, model, engine):
     signed_in = login.environment
     login.environment = subscribed(signed_in)

@@ -164,6 +164,7 @@ async def test_a_stop_ends_a_tools_child_and_grandchild_and_the_next_turn_starts
     assert await office.ledger() == (2, 200, 40)
 
 
+@pytest.mark.full
 async def test_a_stop_hangs_up_on_the_model(office):
     async with office.maya.socket() as socket:
         message = await office.post("write an essay", says("Once upon a time").pausing_until(asyncio.Event()))

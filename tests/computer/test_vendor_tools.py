@@ -135,6 +135,7 @@ async def test_a_tool_that_needs_a_terminal_does_not_hold_up_the_turn(bench, eng
 
 
 @both_engines
+@pytest.mark.full
 async def test_a_subagents_calls_are_booked_and_its_words_are_not_the_answer(bench, engine):
     helper = [runs("touch found").using(input_tokens=7), says("Found it.", input_tokens=11, output_tokens=5)]
     if engine == "claude":
@@ -206,6 +207,7 @@ async def test_claude_is_not_left_to_retry_a_wrong_key_ten_times(bench):
 
 
 @both_engines
+@pytest.mark.full
 async def test_a_model_that_cannot_be_reached_is_named_as_the_cause(bench, engine):
     with socket.socket() as nobody_listens:
         nobody_listens.bind(("127.0.0.1", 0))

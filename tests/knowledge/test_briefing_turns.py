@@ -112,6 +112,7 @@ async def test_a_withdrawn_rule_leaves_the_conversation_with_the_message_that_it
     assert (await desk.ask()).session
 
 
+@pytest.mark.full
 async def test_what_was_left_out_is_told_once_it_is_relevant_and_a_flood_brings_a_new_digest(desk):
     await desk.maya.call("memory_budget", tokens=500)
     await save(desk.maya, "An invoice rounds half up")

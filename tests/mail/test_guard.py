@@ -127,6 +127,7 @@ async def tables_with(crew, maya, word):
         ]
 
 
+@pytest.mark.full
 async def test_a_strangers_words_reach_no_turn_without_a_guard_and_go_with_their_thread(crew):
     await crew.restart_server(smtp=True)
     maya = await crew.person("maya")

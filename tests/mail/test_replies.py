@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from tests.support.correspondents import (
     ANN,
     SCOUT,
@@ -143,6 +145,7 @@ async def test_only_a_listed_senders_authenticated_mail_runs_tools_and_is_answer
     }
 
 
+@pytest.mark.full
 async def test_an_agent_reads_its_mail_only_with_its_owner_and_a_strangers_words_only_if_allowed(crew):
     mailpit = await with_mailpit(crew)
     maya = await crew.person("maya")

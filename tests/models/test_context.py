@@ -80,6 +80,7 @@ async def test_300_steps_never_exceed_a_window_of_8000_tokens_and_the_history_is
 
 
 @pytest.mark.parametrize("api", ["anthropic", full("openai-responses")])
+@pytest.mark.full
 async def test_on_a_small_window_it_reads_on_in_a_preview_and_loads_the_tools_it_needs(crew, maya, api):
     def read_on(request):
         number, offset = re.search(r"history_read\(number=(\d+), offset=(\d+)\)", request.last).groups()

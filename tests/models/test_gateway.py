@@ -78,6 +78,7 @@ async def test_a_retry_waits_as_long_as_the_provider_asks(crew, maya, dm):
     assert (await maya.call("ledger_summary"))["calls"] == 1
 
 
+@pytest.mark.full
 async def test_a_provider_that_is_silent_down_or_deleted(crew, maya, dm, quick_retries, monkeypatch):
     monkeypatch.setattr(attempt, "SILENCE_SECONDS", 0.2)
     crew.model.script("scout", [says("Never done").pausing_until(asyncio.Event())])
@@ -120,6 +121,7 @@ async def test_loose_chat_streams_are_understood(crew, maya, dm):
     assert summary["output_tokens"] == 4
 
 
+@pytest.mark.full
 async def test_responses_that_arrive_only_whole_are_understood(crew, maya):
     def whole(item):
         response = {"id": "r", "output": [item], "usage": {"input_tokens": 7, "output_tokens": 3}}

@@ -96,6 +96,7 @@ async def test_a_reply_streams_and_a_stop_hangs_up_and_books_the_call_once(crew,
     assert (await maya.call("ledger_summary"))["calls"] == 2
 
 
+@pytest.mark.full
 async def test_a_stop_during_a_command_leaves_no_call_without_a_result(crew, maya, dm):
     crew.model.script("scout", [runs("touch began; sleep 600") + runs("touch second"), says("Stopped.")])
     await maya.call("agent_update", agent="scout", autonomy="full")
@@ -110,6 +111,7 @@ async def test_a_stop_during_a_command_leaves_no_call_without_a_result(crew, may
     assert not began.with_name("second").exists()
 
 
+@pytest.mark.full
 async def test_a_models_mistakes_come_back_to_it_as_results(crew, maya, dm):
     mistakes = {
         "There is no such tool": calls("provider_list"),
@@ -178,6 +180,7 @@ async def test_a_lost_conversation_is_begun_again_from_the_room(crew, maya, dm):
     assert "my colour is mauve" in crew.model.requests[-1].last
 
 
+@pytest.mark.full
 async def test_a_conversation_moves_to_another_api_without_the_old_signatures(crew, maya):
     script = [says("Looking.", thinking="Hm.") + calls("room_list"), says("One room."), says("Still one.")]
     await crew.agent(maya, "scout", script, api="anthropic")

@@ -201,6 +201,7 @@ async def test_each_new_item_of_needs_me_is_pushed_once_through_a_restart(crew, 
     assert await phone.next_words() == ("有电脑在休眠，工作在等待", "@scout hello")
 
 
+@pytest.mark.full
 async def test_an_approval_is_pushed(crew, service, maya):
     await crew.agent(maya, "scout", [runs("touch plan.txt")], autonomy="manual")
     phone = await service.subscribe(maya)
@@ -208,6 +209,7 @@ async def test_an_approval_is_pushed(crew, service, maya):
     assert await phone.next_words() == ("scout wants to use shell_run", "touch plan.txt")
 
 
+@pytest.mark.full
 async def test_what_a_bot_delivers_is_not_pushed_as_well(crew, service, maya):
     async with crew_with_telegram(crew, push_private_services=service.origin) as telegram:
         await crew.agent(maya, "scout", [runs("touch a"), says("Made.")], autonomy="manual")

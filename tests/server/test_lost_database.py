@@ -129,6 +129,7 @@ def fill(path):
 
 
 @pytest.mark.skipif(os.uname().sysname != "Linux", reason="needs a mount namespace")
+@pytest.mark.full
 async def test_up_outlives_a_full_disk_and_loses_nothing_that_it_acknowledged(tmp_path):
     disk, smtp_port = tmp_path / "disk", free_port()
     disk.mkdir()

@@ -85,6 +85,7 @@ async def test_an_external_agent_gets_a_token_that_only_its_owner_sees(crew, lau
     await expect(section(ben, "Tokens")).to_have_count(0)
 
 
+@pytest.mark.full
 async def test_a_new_agent_is_online_even_if_its_presence_overtakes_the_news_of_it(crew, launch, page_for):
     await crew.start_computer()
     maya = await page_for(launch.maya, None)

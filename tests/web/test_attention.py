@@ -95,6 +95,7 @@ async def test_triage_is_set_up_and_then_shows_each_of_its_outcomes(crew, launch
     await expect(row(section(maya, "By agent"), "Triage")).to_contain_text("3 calls")
 
 
+@pytest.mark.full
 async def test_a_message_that_woke_nobody_says_why_in_either_language(crew, launch, hire, page_for):
     await hire("Scout", start=False)
     await launch.post(launch.maya, "@ben lunch?")

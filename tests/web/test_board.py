@@ -49,6 +49,7 @@ async def test_one_person_drags_a_task_through_its_life_and_the_other_sees_it(la
     assert (first["returned"]["reason"], second["accepted_by"]) == ("Not quite all.", "ben")
 
 
+@pytest.mark.full
 async def test_a_move_shows_at_once_and_a_refusal_puts_the_card_back(launch, page_for):
     first, _ = await create(launch.maya, "Alpha", "Beta", files=["app.py"])
     await claim(launch.ben, first)
@@ -72,6 +73,7 @@ async def test_a_move_shows_at_once_and_a_refusal_puts_the_card_back(launch, pag
     await until_task(launch.ben, first, state="open", assignee="maya")
 
 
+@pytest.mark.full
 async def test_the_keyboard_does_it_all_and_an_agents_card_moves_by_itself(crew, launch, page_for):
     thinking = asyncio.Event()
     await crew.agent(launch.maya, "scout", [says("Compared.").pausing_until(thinking)])
@@ -162,6 +164,7 @@ async def test_filters_live_in_the_address_and_the_view_is_remembered(launch, pa
     await expect(maya).to_have_url(re.compile("/tasks/"))
 
 
+@pytest.mark.full
 async def test_a_message_becomes_a_task_whose_card_is_live(crew, launch, page_for):
     bot = await crew.external(launch.maya, "bot")
     await launch.post(launch.ben, "Add **avatar** upload\nAt most 2 MB")
@@ -211,6 +214,7 @@ async def test_an_open_board_follows_a_private_room_and_a_task_is_shared_with_it
     await expect_cards(ben, "Public")
 
 
+@pytest.mark.full
 async def test_on_a_phone_a_finger_that_rests_on_a_row_drags_it(launch, page_for):
     await create(launch.maya, "Alpha", "Beta " + "long " * 50, labels=["bug", "ui"], due="2020-01-01")
     maya = await page_for(launch.maya, "/board", **PHONE)

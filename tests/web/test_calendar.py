@@ -3,6 +3,7 @@ import re
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support import calendar
@@ -111,6 +112,7 @@ async def test_one_person_draws_and_drags_an_event_and_another_sees_it_on_their_
     await expect(ben).to_have_url(re.compile("/tasks/"))
 
 
+@pytest.mark.full
 async def test_a_series_is_changed_for_one_for_the_rest_and_for_all_and_a_refusal_undoes_a_move(
     launch, page_for
 ):
@@ -157,6 +159,7 @@ async def test_a_series_is_changed_for_one_for_the_rest_and_for_all_and_a_refusa
     await expect(chip(day(maya, 11), "Standup")).to_be_visible()
 
 
+@pytest.mark.full
 async def test_in_a_month_an_event_is_dragged_to_another_week_and_days_are_drawn_across(launch, page_for):
     await create(launch.maya, "Review", "2041-03-05T09:00")
     maya = await page_for(launch.maya, "/calendar?view=month&date=2041-03-01", **NEW_YORK)
@@ -184,6 +187,7 @@ async def test_in_a_month_an_event_is_dragged_to_another_week_and_days_are_drawn
     ]
 
 
+@pytest.mark.full
 async def test_an_agent_is_scheduled_in_a_few_keys_and_its_run_leads_to_its_answer(
     crew, launch, page_for, monkeypatch
 ):
@@ -209,6 +213,7 @@ async def test_an_agent_is_scheduled_in_a_few_keys_and_its_run_leads_to_its_answ
     await expect(message(maya, "Two tasks are stuck.")).to_be_visible()
 
 
+@pytest.mark.full
 async def test_on_a_phone_in_chinese_a_reminder_leads_to_its_event_and_a_finger_moves_one(
     launch, page_for, monkeypatch
 ):

@@ -119,6 +119,7 @@ async def test_search_and_links_lead_into_old_history_which_pages_both_ways(laun
     await expect(message(ben, "from the past")).to_be_in_viewport()
 
 
+@pytest.mark.full
 async def test_a_link_to_a_tall_message_near_the_end_shows_its_start(launch, page_for):
     await fill(launch, launch.maya, 20)
     tall = await launch.post(launch.maya, "its start\n\n" + "x\n" * 60)

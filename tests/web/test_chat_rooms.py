@@ -75,6 +75,7 @@ async def test_the_switcher_starts_a_dm_and_keys_lead_to_what_is_unread(launch, 
     await expect(sidebar_link(ben, "Maya Chen").get_by_label("Offline")).to_be_visible()
 
 
+@pytest.mark.full
 async def test_a_lead_agent_is_chosen_in_the_details(launch, page_for):
     await launch.maya.call("agent_create", handle="scout", engine="external")
     await launch.maya.call("room_invite", room=launch.id, members=["scout"])
@@ -88,6 +89,7 @@ async def test_a_lead_agent_is_chosen_in_the_details(launch, page_for):
     await expect(maya.get_by_label("Lead agent")).to_have_count(0)
 
 
+@pytest.mark.full
 async def test_signing_out_in_one_tab_signs_out_the_other(launch, page_for):
     first = await page_for(launch.maya, launch.path)
     second = await first.context.new_page()

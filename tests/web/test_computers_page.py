@@ -82,6 +82,7 @@ async def test_its_owner_shares_it_sees_it_copied_revokes_it_and_moves_an_agent_
     await expect(card(page, "laptop")).to_have_count(0)
 
 
+@pytest.mark.full
 async def test_the_link_that_pairing_prints_opens_the_confirmation_in_chinese_too(crew, page_for):
     maya = await crew.person("maya")
     started = await Client(crew, None, "none").call("pairing_start", name="<b>vps</b>", platform="Linux")

@@ -74,6 +74,7 @@ async def test_work_forks_and_joins_live_and_a_node_is_inspected_and_steered(cre
     await expect(await edge(page, "join", "Count the stock", "Reading the result")).to_be_attached()
 
 
+@pytest.mark.full
 async def test_it_follows_only_when_it_must_keeps_the_zoom_and_pauses(crew, launch, page_for):
     gate = asyncio.Semaphore(0)
     script = [once(gate, says(f"Step {number}.") + calls("room_list")) for number in range(1, 40)]

@@ -4,6 +4,7 @@ import asyncio
 import base64
 import re
 
+import pytest
 from playwright.async_api import expect
 
 from tests.support.correspondents import ANN, SCOUT, deliver, letter, threads_of, until_mail, with_mailpit
@@ -90,6 +91,7 @@ async def test_a_mail_is_answered_and_its_draft_revised_edited_and_sent(crew, pa
     await expect(came).to_be_in_viewport()
 
 
+@pytest.mark.full
 async def test_an_account_is_connected_and_its_mail_answered_from_needs_me(crew, page_for, monkeypatch):
     dovecot = await crew.extras.enter_async_context(Dovecot.running())
     monkeypatch.setenv("SSL_CERT_FILE", str(dovecot.certificate))
@@ -143,6 +145,7 @@ async def test_an_account_is_connected_and_its_mail_answered_from_needs_me(crew,
     await expect(item).to_have_count(0)
 
 
+@pytest.mark.full
 async def test_html_fetches_nothing_and_a_mail_that_did_not_leave_is_tried_again_on_a_phone(crew, page_for):
     visitors = []
     tracker = await asyncio.start_server(lambda _, to: (visitors.append(to), to.close()), "127.0.0.1", 0)
@@ -204,6 +207,7 @@ async def test_html_fetches_nothing_and_a_mail_that_did_not_leave_is_tried_again
     await expect(listed(page, "Lunch").get_by_role("img", name="Unread")).to_be_visible()
 
 
+@pytest.mark.full
 async def test_many_threads_are_paged_searched_and_tidied_and_a_mailbox_is_set_up(crew, page_for):
     await crew.restart_server(smtp=True)
     maya = await crew.person("maya")

@@ -177,6 +177,7 @@ async def test_failures_are_dismissed_together_in_every_tab(crew, launch, asks, 
     await expect(current(page)).to_contain_text("still there?")
 
 
+@pytest.mark.full
 async def test_on_a_phone_an_owner_sees_unseen_work_wait_and_raises_a_cap(crew, launch, page_for):
     maya, ben = launch.maya, launch.ben
     laptop = await pair(crew, maya, "笔记本", start=False, may_command=["all"])

@@ -33,6 +33,7 @@ async def test_a_person_is_promoted_removed_and_restored(launch, page_for):
     await expect(section(maya, "2 people")).to_contain_text("@ben")
 
 
+@pytest.mark.full
 async def test_an_invitation_is_listed_until_it_is_revoked(launch, page_for):
     maya = await page_for(launch.maya, "/people")
     await button(maya, "Invite people").click()

@@ -126,6 +126,7 @@ async def test_a_mention_and_a_search_hit_lead_to_the_comments(crew, page_for):
     await browsing.assert_accessible(phone)
 
 
+@pytest.mark.full
 async def test_questions_deliveries_halts_and_plans_are_settled_by_keys_in_needs_me(crew, page_for):
     maya = await crew.person("maya")
     bot = await crew.external(maya, "bot")

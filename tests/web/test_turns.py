@@ -112,6 +112,7 @@ async def test_a_rejected_key_leads_to_where_it_is_changed(crew, maya):
     await expect(section(maya, "Providers")).to_contain_text(crew.model.url)
 
 
+@pytest.mark.full
 async def test_approvals_are_denied_allowed_for_good_and_asked_again_once_revoked(crew, launch, maya):
     crew.model.script(
         "scout",
@@ -209,6 +210,7 @@ async def test_a_conversation_is_compacted_and_restarted_from_the_agents_profile
     await expect(section(maya, "Conversation in this room")).to_contain_text("It starts when you next ask")
 
 
+@pytest.mark.full
 async def test_a_tab_that_missed_turns_ends_up_equal_to_a_reloaded_one(crew, launch, maya, page_for):
     crew.model.script("scout", [runs("echo one"), says("First done."), runs("echo two")])
     lines, connected = [], True

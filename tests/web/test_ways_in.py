@@ -57,6 +57,7 @@ async def test_a_taken_handle_keeps_the_invitation_and_what_was_typed(crew, laun
     assert (newest["handle"], newest["name"]) == ("adler", "Benjamin Adler")
 
 
+@pytest.mark.full
 async def test_a_link_behind_a_misconfigured_proxy_names_that_cause_and_is_not_called_dead(
     crew, launch, new_page
 ):

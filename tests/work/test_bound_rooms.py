@@ -91,6 +91,7 @@ async def test_a_follow_up_joins_the_change_that_has_not_landed(crew):
     assert repo.read("colour", other["branch"]) is None and repo.read("greeting", other["branch"]) == "hi\n"
 
 
+@pytest.mark.full
 async def test_a_change_is_kept_when_its_turn_passes_or_is_stopped(crew):
     script = [runs("echo half > work"), says("Nearly").pausing_until(asyncio.Event())]
     script += [runs("echo done >> work"), says("[pass]")]

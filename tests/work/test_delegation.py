@@ -109,6 +109,7 @@ async def test_only_a_normal_call_of_its_own_request_is_allowed_and_only_with_le
     assert (await maya.call("rule_list"))["rules"] == []
 
 
+@pytest.mark.full
 async def test_planned_work_finishes_when_its_last_task_has_closed(crew):
     maya = await crew.person("maya")
     parts = [

@@ -3,6 +3,8 @@
 import asyncio
 from datetime import UTC, datetime, timedelta
 
+import pytest
+
 from tests.support.board import claim, notices, record_of, until_task
 from tests.support.clock import let_pass
 from tests.support.crew import eventually
@@ -103,6 +105,7 @@ async def test_work_that_stalls_nudges_again_only_after_it_has_moved(crew):
     assert await nudges(ben) == [("Started", "stalled")]
 
 
+@pytest.mark.full
 async def test_an_agent_is_woken_once_and_its_answer_is_no_delivery(crew):
     maya, first_is_done = await crew.person("maya"), asyncio.Event()
     script = [says("First done.").pausing_until(first_is_done), says("At risk."), says("Second done.")]

@@ -90,6 +90,7 @@ async def test_a_lead_is_told_what_is_wrong_and_the_last_good_plan_stands(crew):
     assert (await bot.refused("dispatch_send", task="T-1")).status == 403
 
 
+@pytest.mark.full
 async def test_a_reply_to_the_card_wakes_its_lead_whose_new_proposal_replaces_the_old(crew):
     maya = await crew.person("maya")
     again = with_tasks({"key": "db", "title": "Add two columns"}, {"key": "ui", "title": "Show it"})
@@ -253,6 +254,7 @@ async def test_a_plan_reaches_no_computer_that_its_asker_or_its_approver_may_not
     assert refusal.reason == "not_allowed"
 
 
+@pytest.mark.full
 async def test_a_lead_is_told_of_the_crew_only_in_a_projects_room(crew):
     maya = await crew.person("maya")
     project, _ = await new_project(crew, maya)

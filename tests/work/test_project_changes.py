@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from tests.support.board import claim, deliver, record_of, until_task
 from tests.support.computers import pair
 from tests.support.crew import eventually
@@ -19,6 +21,7 @@ async def delivered_by_hand(person, title):
     return await until_task(person, task, stage="ready")
 
 
+@pytest.mark.full
 async def test_new_rules_amend_open_tasks_and_no_change_strands_their_work(crew):
     maya = await crew.person("maya")
     _, repo = await new_project(crew, maya, review=False)
@@ -48,6 +51,7 @@ async def test_new_rules_amend_open_tasks_and_no_change_strands_their_work(crew)
     await maya.call("worklist_create", title="More", project="shop")
 
 
+@pytest.mark.full
 async def test_when_its_computer_is_revoked_its_tasks_wait_until_an_admin_moves_it(crew):
     maya, sam = await crew.person("maya"), await crew.person("sam")
     laptop = await pair(crew, sam)

@@ -3,6 +3,7 @@
 import asyncio
 
 import asyncpg
+import pytest
 from markdown_it import MarkdownIt
 
 from tests.support.board import claim, deliver, notices
@@ -109,6 +110,7 @@ async def test_work_that_goes_on_later_rewrites_the_one_report(crew):
     assert (again["id"], table_of(again)[1][-1]) == (first["id"], "cancelled")
 
 
+@pytest.mark.full
 async def test_a_report_that_was_due_when_the_server_stopped_is_posted_once(crew):
     maya = await crew.person("maya")
     bot = await crew.external(maya, "bot")

@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from tests.support.board import claim, record_of, until_task
 from tests.support.model_server import calls, runs, says
 from tests.support.repos import new_project
@@ -50,6 +52,7 @@ async def test_findings_go_back_to_the_author_and_an_approval_can_accept(crew):
     assert record["spend"]["calls"] == len(crew.model.requests) == 9
 
 
+@pytest.mark.full
 async def test_rounds_are_bounded_and_then_a_person_decides(crew):
     maya = await crew.person("maya")
     await new_project(crew, maya, accept="reviewer", max_rounds=1)
@@ -95,6 +98,7 @@ async def test_only_the_reviewers_verdict_counts_and_no_verdict_accepts_nothing(
     assert [each["verdict"] for each in (await record_of(maya, task))["deliveries"]] == ["none"]
 
 
+@pytest.mark.full
 async def test_a_person_who_accepts_at_once_ends_the_review(crew):
     maya = await crew.person("maya")
     _, repo = await new_project(crew, maya)
@@ -110,6 +114,7 @@ async def test_a_person_who_accepts_at_once_ends_the_review(crew):
     assert repo.read("a") == "a\n"
 
 
+@pytest.mark.full
 async def test_a_project_may_name_an_external_reviewer(crew):
     maya = await crew.person("maya")
     author, judge = await crew.external(maya, "author"), await crew.external(maya, "judge")
@@ -129,6 +134,7 @@ async def test_a_project_may_name_an_external_reviewer(crew):
     assert (await record_of(maya, task))["deliveries"][0]["returned"]["reason"] == "No a"
 
 
+@pytest.mark.full
 async def test_an_approval_accepts_nothing_that_was_amended_during_the_review(crew):
     maya = await crew.person("maya")
     _, repo = await new_project(crew, maya, accept="reviewer")

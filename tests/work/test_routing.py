@@ -55,6 +55,7 @@ async def all_online(maya):
     return all(agent["online"] for agent in (await maya.call("agent_list"))["agents"])
 
 
+@pytest.mark.full
 async def test_higher_priority_goes_first_and_interrupts_nothing(crew):
     maya, busy = await crew.person("maya"), asyncio.Event()
     script = [says("First.").pausing_until(busy), *[says("Done.")] * 3]
@@ -119,6 +120,7 @@ async def test_silence_times_out_and_another_agent_gets_the_task(crew):
     await until_task(maya, task, state="delivered", assignee="b-able")
 
 
+@pytest.mark.full
 async def test_a_long_tool_and_a_wait_for_approval_do_not_time_out(crew):
     maya = await crew.person("maya")
     await crew.agent(maya, "builder", [runs("until [ -e go ]; do sleep 0.05; done"), says("Built.")])
@@ -154,6 +156,7 @@ async def test_a_task_goes_to_the_stand_in_during_a_usage_limit(crew):
     await until_task(maya, task, state="delivered", assignee="spare", retries=0)
 
 
+@pytest.mark.full
 async def test_an_agent_claims_open_work_from_chat_and_may_give_it_up(crew):
     maya = await crew.person("maya")
 

@@ -106,6 +106,7 @@ async def test_a_private_plans_worker_tells_its_fellow_through_the_document_and_
     assert (await ben.refused("document_read", name=INTERFACES)).reason == "no_such_document"
 
 
+@pytest.mark.full
 async def test_a_delivery_that_a_document_has_outrun_waits_for_a_person_and_all_are_told(crew):
     maya = await crew.person("maya")
     await new_project(crew, maya, accept="reviewer")
@@ -186,6 +187,7 @@ async def test_whoever_is_lent_a_document_cannot_try_out_its_rooms_names(crew):
         assert (await bot.refused("document_update", name=INTERFACES, **change)).reason == "not_in_room"
 
 
+@pytest.mark.full
 async def test_an_agent_in_chat_is_told_what_is_referred_to_and_what_changes_after_it_has_read(crew):
     maya = await crew.person("maya")
     long = "".join(f"第 {number} 行\n" for number in range(3_000))

@@ -96,6 +96,7 @@ async def test_dismissing_one_halt_does_not_hide_the_next(crew):
     assert await needs(maya) == [("task_halted", "dependency_cancelled")]
 
 
+@pytest.mark.full
 async def test_stop_during_a_check_wakes_nobody_afterwards(crew):
     maya, repo = await crew.person("maya"), Repo.create(crew.folder / "shop")
     gate = repo.path / ".git" / "gate"
@@ -152,6 +153,7 @@ async def test_a_chore_that_fails_starves_none_after_it():
     assert done
 
 
+@pytest.mark.full
 async def test_work_for_another_computer_while_the_projects_own_sleeps_can_be_seen_and_stopped(crew):
     maya, repo = await crew.person("maya"), Repo.create(crew.folder / "shop")
     repo.add_remote()

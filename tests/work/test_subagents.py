@@ -41,6 +41,7 @@ async def with_scout(crew, script, **agent):
     return maya, await maya.direct("scout")
 
 
+@pytest.mark.full
 async def test_eight_subagents_fill_two_providers_limits_and_one_that_fails_is_continued(crew):
     maya = await crew.person("maya")
     limits = {"two": 2, "three": 3}

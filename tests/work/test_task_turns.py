@@ -2,6 +2,8 @@
 
 import asyncio
 
+import pytest
+
 from tests.support.board import claim, history_of, record_of, until_task
 from tests.support.computers import pair
 from tests.support.model_server import calls, fails, says
@@ -48,6 +50,7 @@ async def test_a_question_holds_the_task_until_a_comment_answers_it(crew):
     assert [each["answer"] for each in (await record_of(maya, task))["deliveries"]] == ["Postgres it is."]
 
 
+@pytest.mark.full
 async def test_sending_back_wakes_the_author_with_the_reason(crew):
     maya = await crew.person("maya")
     await crew.agent(maya, "scout", lambda _: says("Done."))
@@ -82,6 +85,7 @@ async def test_an_amendment_reaches_the_worker_before_it_can_deliver(crew):
     assert [(each["answer"], each["commission"]) for each in record["deliveries"]] == [("Bonjour", 2)]
 
 
+@pytest.mark.full
 async def test_a_failing_agent_is_retried_twice_and_then_a_person_is_asked(crew):
     maya = await crew.person("maya")
     await maya.call("routing_set", backoff_seconds=0)
@@ -120,6 +124,7 @@ async def test_a_live_claim_is_reassigned_only_by_a_person_who_takes_it_over(cre
     assert ("stopped", "maya") in await history_of(maya, task)
 
 
+@pytest.mark.full
 async def test_a_chat_answer_is_not_taken_for_the_delivery_of_a_task_assigned_meanwhile(crew):
     maya = await crew.person("maya")
     task = await maya.call("worklist_create", title="Write the notes")

@@ -126,6 +126,7 @@ async def test_cancelling_a_dependency_asks_before_its_dependant_starts(crew):
     ).reason == "needs_accepting"
 
 
+@pytest.mark.full
 async def test_a_message_becomes_a_task_whose_agent_gets_its_file(crew):
     maya = await crew.person("maya")
     await crew.agent(maya, "scout", [says("Read it.")])

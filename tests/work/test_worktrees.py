@@ -87,6 +87,7 @@ async def test_every_engine_has_git_unasked_and_cannot_change_the_repository(cre
     assert {"scout: Work", "scout: Mine"} <= set(repo.log(task["branch"], "%an: %s"))
 
 
+@pytest.mark.full
 async def test_a_delivery_with_unresolved_markers_goes_back(crew):
     maya, landed = await crew.person("maya"), asyncio.Event()
     _, repo = await new_project(crew, maya)
@@ -110,6 +111,7 @@ async def test_a_delivery_with_unresolved_markers_goes_back(crew):
 
 
 @pytest.mark.parametrize("away", ["scout", full("critic")])
+@pytest.mark.full
 async def test_an_author_or_a_reviewer_works_on_a_paired_computer(crew, away):
     maya = await crew.person("maya")
     project, repo = await new_project(crew, maya, accept="reviewer")

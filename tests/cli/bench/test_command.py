@@ -92,6 +92,7 @@ def test_a_game_on_ones_own_agents_says_what_it_may_cost_and_waits_for_a_yes(may
     assert maya.left_behind() == []
 
 
+@pytest.mark.full
 def test_a_lost_game_is_reported_with_exit_status_1_and_its_words_stay_text(maya):
     maya.model.script = lambda request: Say("", "[pass]" if len(request["messages"]) > 2 else "1\x1b[2J")
     done = maya.bench("counting", "--yes", "--agents", "@Scout", "小明")

@@ -28,6 +28,7 @@ async def test_every_task_is_done_once_and_after_its_dependencies(crew):
     assert (await maya.call("worklist_list"))["tasks"] == []
 
 
+@pytest.mark.full
 async def test_the_head_of_the_longest_chain_starts_first_and_a_slow_run_fails(crew):
     needs = [[], [], [], [1], [1], [2], [5]]
     report, maya = await run(crew, [Job(0.001, each) for each in needs], 1, bound=1.3)

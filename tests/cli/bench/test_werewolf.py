@@ -25,6 +25,7 @@ async def let_read(crew, rule):
     await db.close()
 
 
+@pytest.mark.full
 async def test_the_seer_unmasks_the_werewolf_on_the_second_day_and_no_role_leaks(table):
     await table.seat(5)
 

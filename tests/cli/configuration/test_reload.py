@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.support.commands import refusal
 from tests.support.model_server import says
 from tests.support.repos import FILES, Repo
@@ -150,6 +152,7 @@ async def test_a_configuration_can_do_only_what_its_sender_could_do_by_hand(crew
     assert [(each["action"], each["name"]) for each in applied["changes"]] == [("created", "leos")]
 
 
+@pytest.mark.full
 async def test_what_init_writes_applies_as_it_is_and_is_never_overwritten(crew):
     maya, terminal = await at_a_terminal(crew)
     await terminal.reads("init")

@@ -52,6 +52,7 @@ async def test_a_stopped_turn_reports_its_change_after_its_end(shop):
     assert (committed.changed, shop.changed(committed.branch)) == (True, ["a"])
 
 
+@pytest.mark.full
 async def test_changes_outlive_a_killed_daemon_on_the_branch_of_their_own_turn(tmp_path):
     async with running_daemon(tmp_path) as daemon:
         shop = Project("shop", daemon, tmp_path / "shop")

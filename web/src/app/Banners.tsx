@@ -1,6 +1,7 @@
 import { FlaskConical } from "lucide-react";
 import { useEffect, useState } from "react";
-import { endOutage, useOutage } from "@/api/outage";
+import { useStore } from "zustand";
+import { endOutage, outage } from "@/api/outage";
 import { queryClient } from "@/api/queries";
 import { reconnectNow, useConnection } from "@/api/socket";
 import { useSession } from "@/features/roster";
@@ -53,7 +54,7 @@ function Outdated() {
 
 /** No event can come from a database that is away, so this asks until it is back. */
 function useRecovery() {
-  const { reason, at } = useOutage();
+  const { reason, at } = useStore(outage);
   // biome-ignore lint/correctness/useExhaustiveDependencies: each new failure starts the wait again.
   useEffect(() => {
     if (!reason) return;
