@@ -1,5 +1,8 @@
 """Consecutive calls, a daemon and a socket may each reach any node."""
 
+import asyncio
+
+from crewroom.server import callers
 from tests.support.computers import Machine
 from tests.support.crew import Client, Crew, eventually
 from tests.support.model_server import calls, says
@@ -34,3 +37,29 @@ async def test_a_turn_goes_on_when_its_daemon_and_its_watcher_change_nodes(crew,
     assert cursors == sorted(set(cursors)) and cursors[0] > cursor
     assert [receipt["state"] for receipt in await maya.until_ended(message)] == ["answered"]
     assert len(crew.model.requests) == 2
+
+
+async def test_a_hold_whose_answer_is_lost_on_the_way_is_still_shown(crew, monkeypatch):
+    maya = await crew.person("maya")
+    speak, lost, call_verb = asyncio.Event(), [], callers.call_verb
+    room = await maya.room("plaza")
+    script = [calls("chat_post", room=room, text="Friday.").pausing_until(speak), says("[pass]")]
+    await crew.agent(maya, "scout", script)
+    bolt = await crew.external(maya, "bolt")
+    await maya.call("room_invite", room=room, members=["scout", "bolt"])
+
+    async def losing_the_first_hold(visit, verb, *rest):
+        answer = await call_verb(visit, verb, *rest)
+        if visit.caller.turn and not lost:
+            lost.append(answer.status)
+            raise ConnectionError
+        return answer
+
+    monkeypatch.setattr(callers, "call_verb", losing_the_first_hold)
+    message = await maya.post(room, "@scout when?")
+    await eventually(lambda: crew.model.requests)
+    await bolt.read(room)
+    await bolt.post(room, "It moved to Monday.")
+    speak.set()
+    await maya.until_ended(message)
+    assert lost == [409] and "It moved to Monday." in crew.model.requests[1].text

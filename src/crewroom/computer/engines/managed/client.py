@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import uuid
 from collections.abc import Callable
 from functools import cache
 from typing import Self
@@ -10,6 +11,7 @@ import httpx2
 from pydantic import ValidationError
 
 from crewroom.computer.engines.base import EngineFailure, Setup
+from crewroom.computer.engines.utterance import GATED, READ
 from crewroom.computer.site import is_local
 from crewroom.wire import gateway
 from crewroom.wire.gateway import CallFailed, Heartbeat, ModelCall, Piece, Refit, Replied, Retrying
@@ -27,6 +29,7 @@ AWAY_STATUSES = (502, 503, 504)
 
 _OVERSIZED = "The conversation is too long to send. Restart the agent's conversation."
 _LINK_LOST = "The computer lost its connection to the server during a model call."
+_UNREACHABLE = "The computer could not reach the server for a minute. Ask again."
 _WAITING = Retrying(message=f"{_LINK_LOST} The call is repeated when the server is back.")
 
 # Each task has a conversation of its own, and would otherwise spend 30 ms on loading these.
@@ -101,17 +104,21 @@ class Client:
     async def call_verb(self, tool: Tool, arguments: str) -> tuple[bool, str]:
         """Whether it succeeded, and its result or its refusal. It may wait long for a person's approval."""
         timeout = httpx2.Timeout(None, connect=CONNECT_SECONDS)
+        # The gate counts these verbs' answers as shown, so one that is lost is asked for again.
+        key = {"idempotency-key": uuid.uuid4().hex} if tool.name in (READ, *GATED) else {}
         for delay in RETRY_DELAYS:
             try:
-                answer = await self._http.post(tool.path, content=arguments, timeout=timeout)
-            except httpx2.ConnectError:
-                pass
-            except httpx2.HTTPError:
-                return False, "The connection to the server was lost. Check whether the call took effect."
+                answer = await self._http.post(tool.path, content=arguments, headers=key, timeout=timeout)
+            except httpx2.HTTPError as error:
+                if not (key or isinstance(error, httpx2.ConnectError)):
+                    return False, "The connection to the server was lost. Check whether the call took effect."
             else:
-                if not _was_only_waiting(answer):
+                if not (answer.status_code in AWAY_STATUSES if key else _was_only_waiting(answer)):
                     return answer.is_success, answer.text
             await asyncio.sleep(delay)
+        if key:
+            # The turn's failure takes the gate's mark back.
+            raise EngineFailure(Failed(reason="crashed", message=_UNREACHABLE))
         return False, "The server cannot be reached, so nothing was done."
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pydantic import TypeAdapter, ValidationError
 
 from crewroom.computer import guard
-from crewroom.computer.engines.base import Event, Setup
+from crewroom.computer.engines.base import EngineFailure, Event, Setup
 from crewroom.computer.engines.managed import tool_groups
 from crewroom.computer.engines.managed.client import Client
 from crewroom.computer.engines.utterance import TOO_SOON, Utterances
@@ -69,6 +69,8 @@ class Toolbox:
             if use.setup.guarded and name not in self._unguarded:
                 await _ask_first(use, arguments)
             return await self._tools[name].run(use, arguments)
+        except EngineFailure:
+            raise
         except ToolError as error:
             return Result(str(error), ok=False)
         except OSError as error:
