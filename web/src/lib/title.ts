@@ -1,5 +1,6 @@
 import { useEffect } from "react";
 import { create } from "zustand";
+import { tellDesktop } from "./desktop";
 
 const useTab = create(() => ({ page: "", urgent: 0, unread: false }));
 
@@ -9,6 +10,7 @@ useTab.subscribe(({ page, urgent, unread }) => {
   document
     .querySelector("link[rel=icon]")
     ?.setAttribute("href", mark ? "/favicon-unread.svg" : "/favicon.svg");
+  tellDesktop({ type: "badge", urgent, unread });
 });
 
 /** Names the page in the browser's tab. */
