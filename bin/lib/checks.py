@@ -22,6 +22,15 @@ DOCUMENT_READERS = {
     "poppler-utils": "/usr/bin/pdftotext",
     "fonts-noto-cjk": "/usr/share/fonts/opentype/noto/NotoSansCJK-Regular.ttc",
 }
+DESKTOP = {
+    "xvfb": "/usr/bin/Xvfb",
+    "openbox": "/usr/bin/openbox",
+    "xdotool": "/usr/bin/xdotool",
+    "dbus": "/usr/bin/dbus-daemon",
+    "at-spi2-core": "/usr/libexec/at-spi-bus-launcher",
+    "python3-gi": "/usr/lib/python3/dist-packages/gi",
+    "gir1.2-gtk-3.0": "/usr/share/doc/gir1.2-gtk-3.0",
+}
 LIBREOFFICE = {f"libreoffice-{part}": f"/usr/bin/lo{part}" for part in ("writer", "calc", "impress")}
 # A test spends much of its time waiting, so it takes two workers to fill a core.
 PYTEST = ["pytest", "-n", str(2 * CORES), "--dist", "worksteal"]
@@ -61,11 +70,10 @@ def install_chromium() -> None:
         )
 
 
-def install_document_readers(*, full: bool) -> None:
-    wanted = DOCUMENT_READERS | (LIBREOFFICE if full else {})
+def install_for(tests: str, wanted: dict[str, str]) -> None:
     missing = [package for package, path in wanted.items() if not Path(path).exists()]
     if missing and not tried_with_apt(missing):
-        announce(f"The tests of documents need these, or their like: sudo apt install {' '.join(missing)}")
+        announce(f"The tests of {tests} need these, or their like: sudo apt install {' '.join(missing)}")
 
 
 def install_dovecot() -> None:
@@ -96,7 +104,8 @@ def failed_checks(*, full: bool) -> list[str]:
             install_packages(CHECKOUT / "tests/engines")
             install_chromium()
             install_dovecot()
-            install_document_readers(full=full)
+            install_for("documents", DOCUMENT_READERS | (LIBREOFFICE if full else {}))
+            install_for("the desktop", DESKTOP)
         for check in checks:
             results.append(done := check.result())
             announce(f"\n$ {subprocess.list2cmdline(done.args)}\n{done.stdout.rstrip()}")
