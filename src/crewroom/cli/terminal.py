@@ -25,9 +25,16 @@ def say(text: str) -> None:
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, *, has_verbs: bool = False, **options: Any) -> None:
+        """With `has_verbs`, a word after it that is none of its own commands is a verb of the API."""
         # An abbreviation that works today would break when a flag is added.
         super().__init__(**options, allow_abbrev=False)
+        self.has_verbs = has_verbs
+
+    @property
+    def commands(self) -> dict[str, "Parser"]:
+        groups = (each for each in self._actions if isinstance(each, argparse._SubParsersAction))
+        return {name: command for group in groups for name, command in group.choices.items()}
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.\n")

@@ -8,13 +8,13 @@ from difflib import get_close_matches
 from itertools import pairwise
 from typing import Any
 
+from crewroom.cli import command_line, installed_api
 from crewroom.cli.client import Client, Refused
-from crewroom.cli.flags import COMMANDS, add_server
 from crewroom.cli.home import Home
 from crewroom.cli.operations import IN_WORDS
 from crewroom.cli.tables import as_json
-from crewroom.cli.terminal import Mistyped, Parser, Problem, say
-from crewroom.cli.verb_flags import Operation, add_fields, given_fields, operations_in
+from crewroom.cli.terminal import Mistyped, Problem, say
+from crewroom.cli.verb_flags import Operation, connection_flags, given_fields, operations_in, parser_for
 
 NO_SERVER = "Start `crewroom up`, or name a server with --url or CREWROOM_URL."
 _NOT_RUNNING = f"Crewroom is not running on this machine. {NO_SERVER}"
@@ -22,11 +22,11 @@ _NO_TOKEN = "This needs a token. Pass --token or set CREWROOM_TOKEN; `crewroom a
 
 
 def list_verbs(url: str | None) -> None:
-    _print_table(_operations(connect(url, None)))
+    _print_table({each.command: each.summary for each in _operations(connect(url, None))})
 
 
 def call_verb(words: Sequence[str]) -> None:
-    connection, rest = _connection_flags().parse_known_args(words)
+    connection, rest = connection_flags().parse_known_args(words)
     if not rest or rest[0].startswith("-"):
         raise Mistyped("Name a command first, as in `crewroom up --port 8000`. See `crewroom --help`.")
     token = connection.token or os.environ.get("CREWROOM_TOKEN", "").strip()
@@ -35,11 +35,12 @@ def call_verb(words: Sequence[str]) -> None:
     operations = _of_service(service.lower(), _operations(client))
     if not rest or rest[0] in ("-h", "--help"):
         print(f"usage: crewroom {service} VERB [--FIELD VALUE ...]\n")
-        _print_table(operations)
+        _print_table({f"{service} {verb}": about for verb, about in _summaries(operations).items()})
         return
     operation = _named(rest[0].lower().replace("_", "-"), operations)
     in_words = IN_WORDS.get(operation.command)
-    options = _parser_for(operation).parse_args(_with_json_filled_in(rest[1:]) if in_words else rest[1:])
+    parser = parser_for(operation, by_hand=in_words is not None)
+    options = parser.parse_args(_with_json_filled_in(rest[1:]) if in_words else rest[1:])
     if client is None:
         raise Problem(_NOT_RUNNING)
     body = _whole_input(options.json) | given_fields(options)
@@ -91,18 +92,14 @@ def connect(url: str | None, token: str | None) -> Client | None:
 
 
 def _operations(client: Client | None) -> list[Operation]:
-    if client:
-        return operations_in(client.get("/api/v1/openapi.json"))
-    # With no server to ask, help describes the verbs of the installed version.
-    from crewroom.server.openapi import document
-
-    return operations_in(document())
+    """With no server to ask, help describes the verbs of the installed version."""
+    return operations_in(client.get("/api/v1/openapi.json") if client else installed_api.document())
 
 
 def _of_service(service: str, operations: list[Operation]) -> list[Operation]:
     if found := [operation for operation in operations if operation.service == service]:
         return found
-    known = {*COMMANDS, *(operation.service for operation in operations)}
+    known = {*command_line.parser().commands, *(operation.service for operation in operations)}
     guess = "".join(f" Did you mean `{name}`?" for name in get_close_matches(service, known, 1))
     raise Mistyped(f"There is no command `{service}`.{guess} See `crewroom --help` and `crewroom verbs`.")
 
@@ -112,41 +109,8 @@ def _named(verb: str, operations: list[Operation]) -> Operation:
         if operation.verb == verb:
             return operation
     service = operations[0].service
-    local = ["pair", "run", "install", "uninstall"] if service == "computer" else []
-    verbs = ", ".join([*local, *(operation.verb for operation in operations)])
+    verbs = ", ".join(_summaries(operations))
     raise Mistyped(f"`crewroom {service}` has no verb `{verb}`. It has: {verbs}.")
-
-
-def _connection_flags() -> Parser:
-    flags = Parser(prog="crewroom", add_help=False)
-    add_server(flags.add_argument_group("for every verb"))
-    return flags
-
-
-def _parser_for(operation: Operation) -> Parser:
-    common = Parser(add_help=False, parents=[_connection_flags()])
-    group = common.add_argument_group("for every verb")
-    as_input = "the input as JSON, or - to read it from stdin"
-    if by_hand := operation.command in IN_WORDS:
-        group.add_argument(
-            "--json", nargs="?", metavar="OBJECT", help=f"answer in JSON. OBJECT is {as_input}"
-        )
-    else:
-        group.add_argument("--json", metavar="OBJECT", help=as_input)
-    group.add_argument("--idempotency-key", metavar="KEY", help="a repeat replays the first answer")
-    fields = Parser(add_help=False)
-    inputs = fields.add_argument_group("input")
-    if by_hand:
-        inputs.add_argument(
-            "handle", nargs="?", metavar="HANDLE", help="short for --agent, with or without @"
-        )
-    add_fields(inputs, operation)
-    return Parser(
-        prog=f"crewroom {operation.command}",
-        usage=f"%(prog)s {'[HANDLE] ' * by_hand}[--FIELD VALUE ...]",
-        description=operation.description,
-        parents=[fields, common],
-    )
 
 
 def _whole_input(text: str | None) -> dict[str, Any]:
@@ -161,8 +125,14 @@ def _whole_input(text: str | None) -> dict[str, Any]:
     return body
 
 
-def _print_table(operations: list[Operation]) -> None:
-    names = [operation.command for operation in operations]
-    width = max(map(len, names), default=0)
-    for name, operation in zip(names, operations, strict=True):
-        print(f"  {name:{width}}  {operation.description.partition('. ')[0].rstrip('.')}.")
+def _summaries(operations: list[Operation]) -> dict[str, str]:
+    """Of one service's verbs, after the commands that share its name."""
+    group = command_line.parser().commands.get(operations[0].service)
+    own = {name: each.description or "" for name, each in group.commands.items()} if group else {}
+    return own | {each.verb: each.summary for each in operations if each.verb not in own}
+
+
+def _print_table(summaries: dict[str, str]) -> None:
+    width = max(map(len, summaries), default=0)
+    for name, summary in summaries.items():
+        print(f"  {name:{width}}  {summary}")

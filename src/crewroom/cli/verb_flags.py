@@ -5,7 +5,8 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from crewroom.cli.terminal import Problem
+from crewroom.cli.flags import add_server
+from crewroom.cli.terminal import Parser, Problem
 
 Schema = dict[str, Any]
 
@@ -26,6 +27,10 @@ class Operation:
     @property
     def command(self) -> str:
         return f"{self.service} {self.verb}"
+
+    @property
+    def summary(self) -> str:
+        return self.description.partition(". ")[0].rstrip(".") + "."
 
     def resolved(self, schema: Schema) -> Schema:
         """Follows references, and sees through `X or null`."""
@@ -52,7 +57,40 @@ def operations_in(document: Schema) -> list[Operation]:
     return operations
 
 
-def add_fields(group: "argparse._ArgumentGroup", operation: Operation) -> None:
+def connection_flags() -> Parser:
+    flags = Parser(prog="crewroom", add_help=False)
+    add_server(flags.add_argument_group("for every verb"))
+    return flags
+
+
+def parser_for(operation: Operation, *, by_hand: bool = False) -> Parser:
+    """A verb that is typed `by_hand` takes a handle as a word, and answers in JSON only when asked to."""
+    common = Parser(add_help=False, parents=[connection_flags()])
+    group = common.add_argument_group("for every verb")
+    as_input = "the input as JSON, or - to read it from stdin"
+    if by_hand:
+        group.add_argument(
+            "--json", nargs="?", metavar="OBJECT", help=f"answer in JSON. OBJECT is {as_input}"
+        )
+    else:
+        group.add_argument("--json", metavar="OBJECT", help=as_input)
+    group.add_argument("--idempotency-key", metavar="KEY", help="a repeat replays the first answer")
+    fields = Parser(add_help=False)
+    inputs = fields.add_argument_group("input")
+    if by_hand:
+        inputs.add_argument(
+            "handle", nargs="?", metavar="HANDLE", help="short for --agent, with or without @"
+        )
+    _add_fields(inputs, operation)
+    return Parser(
+        prog=f"crewroom {operation.command}",
+        usage=f"%(prog)s {'[HANDLE] ' * by_hand}[--FIELD VALUE ...]",
+        description=operation.description,
+        parents=[fields, common],
+    )
+
+
+def _add_fields(group: "argparse._ArgumentGroup", operation: Operation) -> None:
     """The server checks the values, so that a command is refused in the same words as any other caller."""
     schema = operation.resolved(operation.input)
     for name, unresolved in schema.get("properties", {}).items():

@@ -1,6 +1,6 @@
 """The command line of `crewroom context`, apart from its work so that help appears at once."""
 
-from crewroom.cli.flags import Commands, add_command, add_server, between
+from crewroom.cli.flags import Commands, add_command, add_group, add_server, between
 
 _VERSION = between(0, 2**31 - 1)
 
@@ -8,8 +8,7 @@ _VERSION = between(0, 2**31 - 1)
 def add_context(commands: Commands) -> None:
     about = "Read, compare and roll back the crew's shared documents."
     epilog = "To rename, archive or lock one, or settle a conflict, see `crewroom document --help`."
-    context = commands.add_parser("context", help=about, description=about, epilog=epilog)
-    steps = context.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    steps = add_group(commands, "context", about, epilog=epilog)
 
     listing = add_command(steps, "list", "documents.commands:list_documents", "List or search the documents.")
     which = listing.add_mutually_exclusive_group()

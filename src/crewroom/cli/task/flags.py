@@ -1,6 +1,6 @@
 """The command line of `crewroom task`, apart from its work so that help appears at once."""
 
-from crewroom.cli.flags import Commands, add_command, add_server, between
+from crewroom.cli.flags import Commands, add_command, add_group, add_server, between
 from crewroom.cli.terminal import Parser
 
 STATES = ("draft", "open", "active", "on_hold", "delivered", "merging", "closed")
@@ -14,8 +14,7 @@ _EXIT_STATUS = (
 def add_task(commands: Commands) -> None:
     about = "Give the crew a task, and wait for its result."
     epilog = "To change, accept or cancel one, see `crewroom worklist --help` and `crewroom dispatch --help`."
-    task = commands.add_parser("task", help=about, description=about, epilog=epilog)
-    steps = task.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    steps = add_group(commands, "task", about, epilog=epilog)
 
     create = add_command(steps, "create", "task.creating:create", "Put a task on the board, and start it.")
     _add_commission(create)
@@ -31,8 +30,8 @@ def add_task(commands: Commands) -> None:
     listing.add_argument(
         "--state", dest="states", nargs="+", action="extend", choices=STATES, help="default: all but closed"
     )
-    listing.add_argument("--assignee", metavar="HANDLE")
-    listing.add_argument("--project", metavar="NAME")
+    listing.add_argument("--assignee", metavar="HANDLE", help="only this member's")
+    listing.add_argument("--project", metavar="NAME", help="only this project's")
     listing.add_argument("--limit", type=between(1, 1_000), default=100, metavar="N", help="default: 100")
 
     for command in (wait, show):
