@@ -148,8 +148,10 @@ async def until_allowed(visit: Visit, turn_id: str, asked: ApprovalAsked) -> Non
 
 
 def _stays_in(room: str, verb: Verb, args: Input) -> bool:
+    if verb.name not in ("chat_read", "chat_post"):
+        return False
     given = args.model_dump()
-    return verb.name in ("chat_read", "chat_post") and given["room"] == room and not given.get("attachments")
+    return given["room"] == room and not given.get("attachments")
 
 
 async def _outcome(approval_id: str, call: Call) -> tuple[ApprovalState, str] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from datetime import UTC, datetime
+from functools import cache
 
 from asyncpg import Record
 
@@ -15,7 +16,7 @@ from crewroom.chat.gate import Lane, Opening
 from crewroom.chat.shapes import Message, Room
 from crewroom.kernel.calls import Caller, Change, Node, TurnScope
 from crewroom.kernel.ids import is_subagent, of_a_subagent
-from crewroom.kernel.verbs import tools_for
+from crewroom.kernel.verbs import VERBS, tools_for
 from crewroom.wire.link import Attachment, StartTurn, Tool
 from crewroom.wire.steps import Step
 
@@ -223,11 +224,17 @@ async def _order(
         recap=await _recap(change, briefing) if shown else "",
         attachments=[Attachment(id=file.id, name=file.name) for file in files],
         tools=[
-            Tool(name=verb.name, description=verb.description, parameters=verb.parameters, path=verb.path)
+            _as_a_tool(verb.name)
             for verb in tools_for(caller_of(change, turn, may_spawn=may_spawn))
             if agent.engine in ("managed", "acp")
         ],
     )
+
+
+@cache
+def _as_a_tool(name: str) -> Tool:
+    verb = VERBS[name]
+    return Tool(name=name, description=verb.description, parameters=verb.parameters, path=verb.path)
 
 
 async def _to_show(change: Change, turn: Turn, opening: Opening, asks: list[Record]) -> list[Message]:

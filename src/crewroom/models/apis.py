@@ -1,14 +1,14 @@
 """The library's model object for each API. Each vendor's package is imported only when it is needed."""
 
-import json
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 from typing import Any, cast
 
 from pydantic_ai import JsonSchemaTransformer
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.settings import ModelSettings
+from pydantic_ai.tools import ToolDefinition
 
 from crewroom.models.connection import ANTHROPIC_VERSION, Connection, anthropic_root
 from crewroom.models.providers import Api
@@ -17,6 +17,8 @@ from crewroom.models.tuning import Tuning
 # Given some key, a vendor's client looks for none in the environment. `Connection` puts in the real one.
 _PLACEHOLDER_KEY = "unset"
 _USUAL_MAX_TOKENS = 16_384
+_MOST_FITTED = 512
+_FITTED: dict[tuple[type, str], tuple[ToolDefinition, ToolDefinition]] = {}
 
 
 def settings(api: Api, tuning: Tuning, room: int | None) -> ModelSettings:
@@ -109,13 +111,14 @@ def _quick(kind: type) -> Callable[..., Model[Any]]:
 def _fit_tools(model: Model[Any], parameters: ModelRequestParameters) -> ModelRequestParameters:
     if not (transformer := model.profile.get("json_schema_transformer")):
         return parameters
-    tools = [
-        replace(tool, parameters_json_schema=_fitted(transformer, json.dumps(tool.parameters_json_schema)))
-        for tool in parameters.function_tools
-    ]
-    return replace(parameters, function_tools=tools)
+    return replace(parameters, function_tools=[_fit(transformer, tool) for tool in parameters.function_tools])
 
 
-@lru_cache(maxsize=256)
-def _fitted(transformer: type[JsonSchemaTransformer], schema: str) -> dict[str, Any]:
-    return transformer(json.loads(schema), strict=False).walk()
+def _fit(transformer: type[JsonSchemaTransformer], tool: ToolDefinition) -> ToolDefinition:
+    if (known := _FITTED.get((transformer, tool.name))) and known[0] == tool:
+        return known[1]
+    if len(_FITTED) >= _MOST_FITTED:
+        _FITTED.clear()
+    schema = transformer(tool.parameters_json_schema, strict=False).walk()
+    _FITTED[transformer, tool.name] = tool, (fitted := replace(tool, parameters_json_schema=schema))
+    return fitted

@@ -91,9 +91,5 @@ async def call_verb(visit: Visit, verb: Verb, body: bytes, idempotency_key: str 
     await approvals.permit(visit, verb, args)
     if verb.takes is not Call:
         return await dispatch.perform(visit, verb, args, idempotency_key)
-    under_way, workspace = visit.node.part(Crowds).under_way, visit.caller.workspace
-    under_way[workspace] += 1
-    try:
+    with visit.node.part(Crowds).counting(visit.caller.workspace):
         return await dispatch.perform(visit, verb, args, idempotency_key)
-    finally:
-        under_way[workspace] -= 1

@@ -2,8 +2,8 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from weakref import WeakValueDictionary
 
 from crewroom.kernel import outages
@@ -26,11 +26,16 @@ class Crowds:
         if waiting >= MOST_WAITING and not caller.turn:
             raise outages.crowded()
 
-    @asynccontextmanager
-    async def uploading(self, workspace: str) -> AsyncIterator[None]:
+    @contextmanager
+    def counting(self, workspace: str) -> Iterator[None]:
         self.under_way[workspace] += 1
         try:
-            async with self._uploads.setdefault(workspace, asyncio.Semaphore(UPLOADS_AT_ONCE)):
-                yield
+            yield
         finally:
             self.under_way[workspace] -= 1
+
+    @asynccontextmanager
+    async def uploading(self, workspace: str) -> AsyncIterator[None]:
+        with self.counting(workspace):
+            async with self._uploads.setdefault(workspace, asyncio.Semaphore(UPLOADS_AT_ONCE)):
+                yield

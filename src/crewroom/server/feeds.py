@@ -118,10 +118,10 @@ class Feed:
 
     def _deliver(self, frames: list[Frame]) -> None:
         for frame in frames:
-            for_all = frame.only_for is None and frame.readers is None
+            for_all, encoded = frame.only_for is None and frame.readers is None, frame.encoded()
             for subscriber in self.subscribers:
                 if for_all or frame.is_for(subscriber.caller):
-                    subscriber.push(frame)
+                    subscriber.push(frame, encoded)
 
     async def _look_at_members(self) -> None:
         here, now = set(self.subscribers), asyncio.get_running_loop().time()
@@ -143,9 +143,10 @@ class Feed:
         for handle in changed:
             one = Presence(member=handle, online=handle in online)
             frame = Frame.of(Event(PRESENCE_CHANGED.name, one.model_dump_json()))
+            encoded = frame.encoded()
             for subscriber in self.subscribers:
                 if subscriber.caller.handle != handle:
-                    subscriber.push(frame)
+                    subscriber.push(frame, encoded)
 
 
 async def _whenever(rung: asyncio.Event, look: Callable[[], Awaitable[None]]) -> NoReturn:

@@ -4,6 +4,8 @@ import sys
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from websockets import frames as wire
+
 from crewroom.kernel.calls import Caller, Node
 from crewroom.kernel.events import Event
 
@@ -24,6 +26,9 @@ class Frame(NamedTuple):
     def of(cls, event: Event, readers: frozenset[str] | None = None) -> "Frame":
         text = event.frame()
         return cls(text, sys.getsizeof(text), event.cursor, event.only_for, readers)
+
+    def encoded(self) -> bytes:
+        return wire.Frame(wire.Opcode.TEXT, self.text.encode()).serialize(mask=False)
 
     def is_for(self, caller: Caller) -> bool:
         return self.only_for in (None, caller.handle) and (

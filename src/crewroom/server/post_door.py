@@ -95,8 +95,5 @@ class PostDoor:
             return None
         given = next((value for name, value in scope["headers"] if name == b"idempotency-key"), b"")
         key = idempotency.scoped(VERB, given.decode("latin-1")) if given else None
-        self._crowds.under_way[caller.workspace] += 1
-        try:
+        with self._crowds.counting(caller.workspace):
             return await self._commits.post_plain(caller, args, key)
-        finally:
-            self._crowds.under_way[caller.workspace] -= 1

@@ -1,4 +1,4 @@
-"""Uvicorn's WebSocket protocol, which by itself would wait for ever on a peer that has stopped reading."""
+"""Uvicorn's WebSocket protocol, with a short way to write and a deadline for a peer that stops reading."""
 
 import asyncio
 from collections.abc import Coroutine
@@ -6,7 +6,7 @@ from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
-from crewroom.server.subscribers import TOO_SLOW
+from crewroom.server.subscribers import TOO_SLOW, WRITE_NOW
 
 _STALL_SECONDS = 15
 _LAST_CHANCE_SECONDS = 30
@@ -14,6 +14,16 @@ _LAST_CHANCE_SECONDS = 30
 
 class SocketProtocol(WebSocketsSansIOProtocol):
     _deadline: asyncio.TimerHandle | None = None
+
+    async def run_asgi(self) -> None:
+        self.scope["state"][WRITE_NOW] = self._write_now
+        await super().run_asgi()
+
+    def _write_now(self, encoded: bytes) -> bool:
+        if self.close_sent or not self.writable.is_set() or self.transport.is_closing():
+            return False
+        self.transport.write(encoded)
+        return True
 
     def pause_writing(self) -> None:
         super().pause_writing()

@@ -16,7 +16,7 @@ from crewroom.notifications import views
 from crewroom.people.presence import Connections
 from crewroom.server import callers
 from crewroom.server.feeds import Feed, Feeds
-from crewroom.server.subscribers import CURSOR_GONE, SIGNED_OUT, TOO_SLOW, Subscriber
+from crewroom.server.subscribers import CURSOR_GONE, SIGNED_OUT, TOO_SLOW, WRITE_NOW, Subscriber
 
 _LARGEST_CURSOR = 2**63 - 1
 
@@ -47,21 +47,19 @@ async def follow(socket: WebSocket) -> None:
     if visit.caller.turn:
         raise Forbidden("people_only", "A turn's token cannot open the event socket.")
     after = _cursor(socket.query_params.get("after"))
-    subscriber, feeds = (
-        Subscriber(visit.caller, token_hash(callers.credential(socket))),
-        visit.node.part(Feeds),
-    )
+    subscriber = Subscriber(visit.caller, token_hash(callers.credential(socket)), socket.state[WRITE_NOW])
+    feeds = visit.node.part(Feeds)
     arrival = await feeds.arrival(subscriber)
-    start = arrival.cursor if after is None else after
+    subscriber.sent = arrival.cursor if after is None else after
     with feeds.subscribed(subscriber, arrival) as feed:
-        subscriber.replaying = start != feed.cursor
+        subscriber.replaying = subscriber.sent != feed.cursor
         member = arrival.member_id
         # Or each socket would keep its own list of who was online.
         del arrival
         async with visit.node.part(Connections).present(member, visit.caller.workspace) as connection:
             await socket.accept()
             await until_one_ends(
-                _send(socket, feed, subscriber, start),
+                _send(socket, feed, subscriber),
                 _listen(socket, visit, subscriber, connection),
                 asyncio.wait([subscriber.closing]),
             )
@@ -83,26 +81,26 @@ async def _listen(socket: WebSocket, visit: Visit, subscriber: Subscriber, conne
         subscriber.close(TOO_SLOW)
 
 
-async def _send(socket: WebSocket, feed: Feed, subscriber: Subscriber, sent: int) -> None:
+async def _send(socket: WebSocket, feed: Feed, subscriber: Subscriber) -> None:
     while not subscriber.closing.done():
         if subscriber.replaying:
-            sent = await _replay_page(socket, feed, subscriber, sent)
+            await _replay_page(socket, feed, subscriber)
         elif (frame := subscriber.pop()) is None:
             await subscriber.pushed()
-        elif frame.cursor is None or frame.cursor > sent:
+        elif frame.cursor is None or frame.cursor > subscriber.sent:
             await socket.send_text(frame.text)
-            sent = frame.cursor or sent
+            subscriber.sent = frame.cursor or subscriber.sent
 
 
-async def _replay_page(socket: WebSocket, feed: Feed, subscriber: Subscriber, sent: int) -> int:
+async def _replay_page(socket: WebSocket, feed: Feed, subscriber: Subscriber) -> None:
     subscriber.overflowed = False
-    if (page := await feed.page_after(sent)) is None:
+    if (page := await feed.page_after(subscriber.sent)) is None:
         subscriber.close(CURSOR_GONE)
-        return sent
-    if sent == 0 and page.frames and (oldest := page.frames[0].cursor or 0) > 1:
+        return
+    if subscriber.sent == 0 and page.frames and (oldest := page.frames[0].cursor or 0) > 1:
         await socket.send_text(Event(LOG_PRUNED.name, Pruned(oldest=oldest).model_dump_json()).frame())
     for frame in page.frames:
         if frame.is_for(subscriber.caller):
             await socket.send_text(frame.text)
     subscriber.replaying = page.more or subscriber.overflowed
-    return page.through
+    subscriber.sent = page.through

@@ -2,11 +2,15 @@
 
 import asyncio
 from collections import deque
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from crewroom.kernel.calls import Caller
 from crewroom.server.log_pages import Frame
+
+WRITE_NOW = "crewroom.write_now"
+"""In a socket's scope: writes encoded frames if there is room for them, and says whether it did."""
 
 _BACKLOG_BYTES = 4 * 1024 * 1024
 
@@ -25,6 +29,9 @@ CURSOR_GONE = Closing(4410, "cursor_gone: reload what you hold, from the cursor 
 class Subscriber:
     caller: Caller
     token_hash: bytes
+    write_now: Callable[[bytes], bool]
+    sent: int = 0
+    """The cursor of the last event that it has, or had no right to."""
     replaying: bool = False
     """Its socket reads from the log itself, at its own pace."""
     overflowed: bool = False
@@ -34,7 +41,17 @@ class Subscriber:
     _bytes: int = 0
     _waiter: asyncio.Future[None] | None = None
 
-    def push(self, frame: Frame) -> None:
+    def push(self, frame: Frame, encoded: bytes) -> None:
+        if frame.cursor and frame.cursor <= self.sent:
+            return
+        idle = self._waiter is not None and not self._waiter.done() and not self.closing.done()
+        # Waking a task for each of a thousand sockets would take longer than the writes do.
+        if idle and self.write_now(encoded):
+            self.sent = frame.cursor or self.sent
+        else:
+            self._queue(frame)
+
+    def _queue(self, frame: Frame) -> None:
         if self._bytes > _BACKLOG_BYTES:
             self._frames.clear()
             self._bytes, self.overflowed = 0, True
