@@ -9,8 +9,8 @@ from functools import partial
 from pathlib import Path
 
 from crewroom.cli import programs
-from crewroom.cli.places import is_root
 from crewroom.cli.terminal import Problem
+from crewroom.system.identity import is_root
 from steps import CHECKOUT, VENV, announce, one_at_a_time, succeeds
 from web_app import WEB, install_packages, with_node
 

@@ -9,10 +9,22 @@ import subprocess
 import sys
 import venv
 
-from steps import CHECKOUT, VENV, announce, fingerprint, holds, one_at_a_time, run, succeeds
+from steps import (
+    CHECKOUT,
+    LINKS_ARE_FREE,
+    SCRIPTS,
+    VENV,
+    announce,
+    fingerprint,
+    holds,
+    is_in_venv,
+    one_at_a_time,
+    run,
+    succeeds,
+)
 
-PYTHON = VENV / "bin/python"
-UV = VENV / "bin/uv"
+PYTHON = SCRIPTS / "python"
+UV = SCRIPTS / "uv"
 OIDC_PROVIDER = VENV / "oidc-provider"
 UV_PIN = "uv==0.13.15"
 
@@ -21,12 +33,12 @@ def make_environment() -> None:
     # Its scripts hold its own path, so it does not survive a move.
     place = VENV / "place.stamp"
     moved = place.exists() and not holds(place, str(VENV))
-    if moved or not PYTHON.exists():
+    if moved or not is_in_venv("python"):
         announce("Making .venv…")
-        venv.create(VENV, clear=True, symlinks=True)
+        venv.create(VENV, clear=True, symlinks=LINKS_ARE_FREE)
     if not place.exists():
-        place.write_text(str(VENV))
-    if not UV.exists():
+        place.write_text(str(VENV), "utf-8")
+    if not is_in_venv("uv"):
         install_uv()
 
 
@@ -35,9 +47,9 @@ def install_uv() -> None:
     if succeeds(PYTHON, "-m", "ensurepip"):
         run(PYTHON, "-m", "pip", "install", UV_PIN)
     elif shutil.which("uv"):
-        run("uv", "pip", "install", "--python", PYTHON, UV_PIN)
+        run("uv", "pip", "install", "--python", VENV, UV_PIN)
     elif shutil.which("pip3"):
-        run("pip3", "--python", PYTHON, "install", UV_PIN)
+        run("pip3", "--python", VENV, "install", UV_PIN)
     else:
         sys.exit("This Python came without pip. Add it (`sudo apt install python3-venv`), then try again.")
 
@@ -54,7 +66,7 @@ def install(name: str) -> None:
     stamp, wanted = VENV / f"{name}.stamp", fingerprint([lock_file, CHECKOUT / "pyproject.toml"])
     if not holds(stamp, wanted):
         announce(f"Installing the Python packages in requirements/{name}.txt…")
-        run(UV, "pip", "install", "--python", PYTHON, "-r", lock_file, "-e", ".", env=with_pips_mirror())
+        run(UV, "pip", "install", "--python", VENV, "-r", lock_file, "-e", ".", env=with_pips_mirror())
         stamp.write_text(wanted)
 
 
@@ -63,7 +75,7 @@ def install_oidc_provider() -> None:
     stamp, wanted = OIDC_PROVIDER / "lock.stamp", fingerprint([lock_file])
     if not holds(stamp, wanted):
         announce("Installing the tests' OIDC provider…")
-        venv.create(OIDC_PROVIDER, clear=True, symlinks=True)
+        venv.create(OIDC_PROVIDER, clear=True, symlinks=LINKS_ARE_FREE)
         run(UV, "pip", "install", "--python", OIDC_PROVIDER, "-r", lock_file, env=with_pips_mirror())
         stamp.write_text(wanted)
 

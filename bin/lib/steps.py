@@ -1,15 +1,21 @@
-"""What the set-up scripts share. It needs only the standard library, since it runs before .venv exists."""
+"""What the set-up scripts share. It needs nothing installed, since it runs before .venv exists."""
 
-import fcntl
 import hashlib
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[2]
 VENV = CHECKOUT / ".venv"
+SCRIPTS = Path(sysconfig.get_path("scripts", "venv", {"base": VENV}))
+
+sys.path.append(str(CHECKOUT / "src"))
+from crewroom.system import identity, locks, programs  # noqa: E402
+
+LINKS_ARE_FREE = identity.NAME != "windows"
 
 
 def announce(text: str) -> None:
@@ -19,7 +25,7 @@ def announce(text: str) -> None:
 def run(*command: str | Path, folder: Path = CHECKOUT, env: Mapping[str, str] | None = None) -> None:
     """Its output is kept back, and shown if it fails."""
     done = subprocess.run(
-        command,
+        programs.runnable(command, (env and env.get("PATH")) or None),
         cwd=folder,
         env=env,
         stdin=subprocess.DEVNULL,
@@ -39,6 +45,10 @@ def succeeds(*command: str | Path) -> bool:
         return False
 
 
+def is_in_venv(name: str) -> bool:
+    return programs.find(name, str(SCRIPTS)) is not None
+
+
 def fingerprint(files: Iterable[Path]) -> str:
     digest = hashlib.sha256()
     for file in sorted(files):
@@ -47,12 +57,12 @@ def fingerprint(files: Iterable[Path]) -> str:
 
 
 def holds(stamp: Path, text: str) -> bool:
-    return stamp.is_file() and stamp.read_text() == text
+    return stamp.is_file() and stamp.read_text("utf-8") == text
 
 
 @contextmanager
 def one_at_a_time() -> Iterator[None]:
     """Two terminals may both start in one checkout."""
     with Path(__file__).open() as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
+        locks.lock(lock, wait=True)
         yield

@@ -10,9 +10,9 @@ import sys
 
 import pytest
 
-from crewroom.cli.computer import services
 from crewroom.cli.computer.pair import pair as pair_command
 from crewroom.cli.terminal import Problem
+from crewroom.system import services
 from tests.support.computers import Machine, pair
 from tests.support.crew import eventually
 
@@ -156,7 +156,7 @@ def test_systemd_reads_odd_paths_and_variables_as_they_were_meant(tmp_path):
 
 
 def test_a_launchd_job_keeps_odd_paths_and_is_started_again_only_after_a_failure():
-    job = plistlib.loads(services.launchd("odd", ["/bin/echo", ODD], {"ODD": f"<{ODD}>"}).text.encode())
+    job = plistlib.loads(services.launchd("odd", ["/bin/echo", ODD], {"ODD": f"<{ODD}>"}, 501).text.encode())
 
-    assert (job["ProgramArguments"][1], job["EnvironmentVariables"]) == (ODD, {"ODD": f"<{ODD}>"})
+    assert (job["ProgramArguments"][1], job["EnvironmentVariables"]) == (ODD, {"ODD": f"<{ODD}>"}, 501)
     assert job["KeepAlive"] == {"SuccessfulExit": False}

@@ -1,6 +1,6 @@
 """Looking into the folder in which an agent works for a room or a task."""
 
-from pathlib import PurePosixPath
+from pathlib import PureWindowsPath
 
 from crewroom.agents import computers, roster
 from crewroom.agents.computer_folders import FolderPath
@@ -106,8 +106,8 @@ async def _whereabouts(call: Call, which: WhichConversation) -> tuple[str, str, 
 
 async def _require_nothing_private(call: Call, computer: str, path: str) -> None:
     rows = await call.db.fetch(_USED_FOR_OTHERS, computer, *rooms.reader_of(call))
-    # The disk may ignore case.
-    if any(PurePosixPath(path.casefold()).is_relative_to(row["folder"].casefold()) for row in rows):
+    # The disk may ignore case, and may be one of Windows.
+    if any(PureWindowsPath(path.casefold()).is_relative_to(row["folder"].casefold()) for row in rows):
         raise Forbidden(
             "folder_shared",
             "This folder also holds work for a private room that you are not in. "

@@ -1,6 +1,5 @@
 """The folder that holds a node's data, and through which other commands find the running `up`."""
 
-import fcntl
 import json
 import os
 import time
@@ -13,6 +12,7 @@ from typing import IO
 from crewroom.cli.places import default_home
 from crewroom.cli.private_files import kept_secret, write_private
 from crewroom.cli.terminal import Problem, say
+from crewroom.system import files, locks
 
 _LOCK_PATIENCE_SECONDS = 1
 _START_PATIENCE_SECONDS = 120
@@ -86,17 +86,20 @@ class Home:
     def make_private(self) -> None:
         self.path.mkdir(mode=0o700, parents=True, exist_ok=True)
         if not any(self.path.iterdir()):
-            self.path.chmod(0o700)
-        elif self.path.stat().st_mode & 0o077:
+            files.make_private(self.path)
+        elif not files.is_private(self.path):
             # It may be a folder that others need, such as /srv, so this is not ours to change.
-            say(f"Other users can enter {self.path}. Run `chmod 700` on it, or give --home a new folder.")
+            say(
+                f"Other users can enter {self.path}. "
+                f"{files.HOW_TO_MAKE_PRIVATE}, or give --home a new folder."
+            )
 
     def _take(self, lock: IO[str]) -> None:
         # Another command holds the lock for an instant when it looks for a running `up`.
         deadline = time.monotonic() + _LOCK_PATIENCE_SECONDS
         while time.monotonic() < deadline:
             with suppress(BlockingIOError):
-                return fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                return locks.lock(lock)
             time.sleep(0.05)
         other = self._announced()
         where = f" at {other.url} (process {other.pid})" if other else ""
@@ -108,7 +111,7 @@ class Home:
     def _is_claimed(self) -> bool:
         try:
             with self._lock.open() as lock:
-                fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+                locks.lock(lock, shared=True)
         except BlockingIOError:
             return True
         except (FileNotFoundError, NotADirectoryError):

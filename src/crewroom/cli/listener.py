@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from crewroom.cli.terminal import Problem
 from crewroom.kernel.settings import Settings
 from crewroom.mail.incoming.smtp_port import SmtpPort, tls_of
+from crewroom.system.ports import allow_quick_restart
 
 
 def listen(host: str, port: int, flag: str = "--port") -> socket.socket:
@@ -19,8 +20,7 @@ def listen(host: str, port: int, flag: str = "--port") -> socket.socket:
     except OSError as error:
         raise _problem(host, port, flag, error) from error
     try:
-        # Connections of a run that just ended must not keep the next one from its port.
-        listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        allow_quick_restart(listener)
         listener.bind((host, port))
         listener.listen(2048)
     except (OSError, TypeError) as error:

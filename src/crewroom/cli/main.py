@@ -1,21 +1,21 @@
 """Runs a command. Each is imported only when it runs, so that help appears at once."""
 
-import io
 import os
 import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import cast
 
 from crewroom.cli import command_line
 from crewroom.cli.terminal import Problem, say
 from crewroom.computer.loading import loading_for_good
+from crewroom.system.processes import speak_utf8
+
+_AS_AFTER_SIGPIPE = 141
 
 
 def main() -> None:
-    # Results hold text in any script, which an ASCII locale could not print.
-    cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors=sys.stdout.errors)
+    speak_utf8()
     try:
         _run(sys.argv[1:])
         sys.stdout.flush()
@@ -27,7 +27,7 @@ def main() -> None:
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(128 + signal.SIGPIPE)
+        sys.exit(_AS_AFTER_SIGPIPE)
 
 
 def _run(words: Sequence[str]) -> None:

@@ -4,17 +4,13 @@ import asyncio
 import gc
 import logging
 import os
-import resource
 import socket
-import sys
 import threading
 import webbrowser
 from collections.abc import Callable, Coroutine
 from contextlib import ExitStack
 from importlib.resources import files
 from pathlib import Path
-
-import uvloop
 
 from crewroom.cli import programs
 from crewroom.cli.home import Home, Running
@@ -23,12 +19,13 @@ from crewroom.cli.shared_parts import check_files_folder, check_shared_parts
 from crewroom.cli.supervision import keep_computer, keep_database
 from crewroom.cli.terminal import Problem, say
 from crewroom.computer.loading import loading_for_good
-from crewroom.computer.signals import unless_stopped
 from crewroom.kernel import logs
 from crewroom.kernel.migrate import UnusableDatabase
 from crewroom.kernel.secrets import Keys
 from crewroom.kernel.settings import Settings
 from crewroom.mail.incoming.smtp_port import SmtpPort
+from crewroom.system import event_loop, identity, limits
+from crewroom.system.stopping import unless_stopped
 
 _log = logging.getLogger(__name__)
 
@@ -86,17 +83,10 @@ def _start_logging(settings: Settings) -> None:
     logs.start(settings.log_format or "text", settings.log_level or "warning")
 
 
-def _allow_many_sockets() -> None:
-    """Each is an open file, of which a shell usually allows 1,024, or on macOS 256."""
-    now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = 10_240 if sys.platform == "darwin" else 65_536
-    resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, min(wanted, most)), most))
-
-
 def _run_until_stopped(work: Coroutine[None, None, None]) -> None:
-    _allow_many_sockets()
+    limits.allow_many_sockets()
     try:
-        uvloop.run(unless_stopped(work))
+        event_loop.run(unless_stopped(work))
     except* (Problem, UnusableDatabase) as errors:
         raise Problem(str(errors.exceptions[0])) from None
 
@@ -153,4 +143,4 @@ class _Node:
 
 def _has_a_desktop() -> bool:
     """Without one, a text browser would take over the terminal and spend the link."""
-    return sys.platform == "darwin" or any(map(os.environ.get, ["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"]))
+    return identity.has_desktop() or bool(os.environ.get("BROWSER"))

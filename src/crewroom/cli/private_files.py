@@ -5,27 +5,20 @@ import secrets
 import tempfile
 from pathlib import Path
 
+from crewroom.system.files import sync_folder
+
 DRAFT_PREFIX = ".draft-"
 
 
 def write_private(path: Path, text: str) -> None:
     with tempfile.NamedTemporaryFile(
-        "w", encoding="utf-8", dir=path.parent, prefix=DRAFT_PREFIX, delete=False
+        "w", encoding="utf-8", newline="", dir=path.parent, prefix=DRAFT_PREFIX, delete=False
     ) as draft:
         draft.write(text)
         draft.flush()
         os.fsync(draft.fileno())
     Path(draft.name).replace(path)
     sync_folder(path.parent)
-
-
-def sync_folder(folder: Path) -> None:
-    """Makes its names durable."""
-    entry = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(entry)
-    finally:
-        os.close(entry)
 
 
 def new_secret() -> str:

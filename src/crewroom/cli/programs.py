@@ -1,7 +1,6 @@
 """Programs that Crewroom needs, fetched once from conda-forge into the cache."""
 
 import asyncio
-import fcntl
 import os
 import shutil
 import subprocess
@@ -11,6 +10,7 @@ from pathlib import Path
 
 from crewroom.cli.places import cache_folder
 from crewroom.cli.terminal import Problem, say
+from crewroom.system import identity, locks, places
 
 POSTGRES_MAJOR = 18
 # The oldest release of each line that the web app's build tools run on.
@@ -44,7 +44,7 @@ COMPOSE = Program("Docker Compose", "docker-compose 5.*", "docker-compose-5")
 
 def bubblewrap() -> Path | None:
     """The sandbox program, which only Linux has."""
-    if sys.platform != "linux":
+    if not identity.CAN_SANDBOX:
         return None
     return Path(shutil.which("bwrap") or fetched(BUBBLEWRAP) / "bwrap")
 
@@ -75,7 +75,7 @@ def _has_usable_node() -> bool:
 
 
 def fetched(program: Program) -> Path:
-    """The program's `bin` folder. Several processes may ask at once, and one of them fetches."""
+    """The folder that holds the program. Several processes may ask at once, and one of them fetches."""
     prefix = cache_folder() / program.folder
     if not (prefix / ".complete").exists():
         # PostgreSQL may run as another user, who must be able to read what is fetched.
@@ -89,17 +89,17 @@ def fetched(program: Program) -> Path:
             ) from error
         finally:
             os.umask(umask)
-    return prefix / "bin"
+    return places.conda_programs(prefix)
 
 
 def _fetch_once(program: Program, prefix: Path) -> None:
     prefix.parent.mkdir(parents=True, exist_ok=True)
     with prefix.with_name(f"{prefix.name}.lock").open("a") as lock:
         try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            locks.lock(lock)
         except BlockingIOError:
             say(f"Waiting for another process to fetch {program.title}…")
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            locks.lock(lock, wait=True)
         if (prefix / ".complete").exists():
             return
         say(f"Fetching {program.title} into {prefix} (only this once)…")

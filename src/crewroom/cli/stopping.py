@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from crewroom.cli.terminal import say
-from crewroom.computer.signals import on_stop
+from crewroom.system.stopping import on_stop
 
 
 class _Stop(KeyboardInterrupt):

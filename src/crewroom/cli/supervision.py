@@ -15,6 +15,7 @@ from crewroom.kernel import sign_in_settings
 from crewroom.kernel.pool import Pool
 from crewroom.kernel.secrets import Keys
 from crewroom.kernel.settings import Settings
+from crewroom.system.processes import APART, python
 
 _STEADY_SECONDS = 60
 _LONGEST_PAUSE_SECONDS = 30
@@ -82,7 +83,7 @@ def _is_for_the_server(variable: str) -> bool:
 
 async def _run_computer(settings: Settings, bubblewrap: Path | None) -> int:
     # With -P, a file in the folder that `up` was typed in cannot stand in for a module.
-    command = [sys.executable, "-P", "-m", "crewroom.computer", "--server", settings.local_url]
+    command = python("-P", "-m", "crewroom.computer", "--server", settings.local_url)
     command += ["--home", str(settings.home / "computer"), "--hide", str(settings.home)]
     if bubblewrap:
         command += ["--bubblewrap", str(bubblewrap)]
@@ -92,7 +93,7 @@ async def _run_computer(settings: Settings, bubblewrap: Path | None) -> int:
         stdout=sys.stderr,
         env={name: value for name, value in os.environ.items() if not _is_for_the_server(name.upper())},
         # Ctrl-C is for this process, which stops the parts in order.
-        start_new_session=True,
+        **APART,
     )
     assert daemon.stdin
     try:

@@ -5,14 +5,12 @@ import asyncio
 import logging
 import os
 import shutil
-import signal
 import sys
-import threading
 from pathlib import Path
 
 from crewroom.computer.loading import loading_for_good
-from crewroom.computer.signals import unless_stopped
 from crewroom.computer.site import Site
+from crewroom.system.stopping import stop_when_stdin_closes, unless_stopped
 from crewroom.wire.pods import CREDENTIAL_VARIABLE
 
 
@@ -40,13 +38,6 @@ def site_of(flags: argparse.Namespace) -> Site:
     )
 
 
-def stop_when_stdin_closes() -> None:
-    # Not through sys.stdin, whose lock a waiting thread would still hold when the interpreter exits.
-    while os.read(sys.stdin.fileno(), 4096):
-        pass
-    os.kill(os.getpid(), signal.SIGTERM)
-
-
 async def serve(flags: argparse.Namespace) -> str:
     """Returns why the server dismissed it."""
     with loading_for_good():
@@ -55,7 +46,7 @@ async def serve(flags: argparse.Namespace) -> str:
     if flags.pod:
         logging.getLogger("crewroom").setLevel(logging.INFO)
     else:
-        threading.Thread(target=stop_when_stdin_closes, daemon=True).start()
+        stop_when_stdin_closes()
     return (await Daemon(site_of(flags)).run()).message
 
 

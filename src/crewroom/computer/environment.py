@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterable
 
+from crewroom.system.processes import NEEDED_VARIABLES
+
 BASICS = {"PATH", "HOME", "USER", "LOGNAME", "SHELL", "TMPDIR", "TZ", "LANG", "LANGUAGE"}
 PROXIES = {"HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY", "NO_PROXY"}
 CERTIFICATES = {
@@ -14,7 +16,7 @@ CERTIFICATES = {
     "GIT_SSL_CAINFO",
 }
 FOLDERS = {"XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}
-COMMON = BASICS | PROXIES | {name.lower() for name in PROXIES} | CERTIFICATES | FOLDERS
+COMMON = BASICS | NEEDED_VARIABLES | PROXIES | {name.lower() for name in PROXIES} | CERTIFICATES | FOLDERS
 
 
 def allowed_environment(*, names: Iterable[str] = (), prefixes: Iterable[str] = ()) -> dict[str, str]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from crewroom.computer.engines.base import Setup
+from crewroom.system.paths import resolved
 
 
 def is_attached(path: object, setup: Setup) -> bool:
@@ -11,5 +12,5 @@ def is_attached(path: object, setup: Setup) -> bool:
         isinstance(path, str)
         and "\0" not in path
         and Path(path).is_absolute()
-        and Path(path).resolve().is_relative_to(setup.attachments)
+        and resolved(Path(path), setup.attachments).is_relative_to(setup.attachments)
     )

@@ -9,6 +9,10 @@ from pathlib import Path
 from crewroom.computer.engines.base import Setup
 from crewroom.computer.reading_commands import only_reads
 from crewroom.computer.tools.mounts import GUARDED_IN_GIT, is_private
+from crewroom.system import paths as system_paths
+from crewroom.system.paths import may_be_within
+from crewroom.system.places import OWNERS_SETTINGS
+from crewroom.system.shells import ENGINES_SPEAK_POSIX
 from crewroom.wire.steps import Risk
 
 TITLE_LIMIT = 200
@@ -19,6 +23,7 @@ OUT_OF_REACH = "out of the sandbox's reach"
 
 # Outside quotes, nothing that chains, redirects, expands or escapes; inside double ones, no expansion.
 SIMPLE_COMMAND = re.compile(r"""(?:[^;&|<>(){}$`\\'"#\n\r]|'[^']*'|"[^"$`\\]*")+""")
+PLAIN_IN_ANY_SHELL = re.compile(r"[\w ./:=+-]+")
 SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]*")
 WITH_SUBCOMMANDS = re.compile(r"git|gh|npm|pnpm|yarn|cargo|go|uv|pip3?|poetry|make|just|docker|kubectl|ruff")
 WITHOUT_SUBCOMMANDS = re.compile(r"ls|pwd|cat|head|tail|wc|grep|rg|echo|date|mkdir|touch|pytest|mypy|tsc")
@@ -52,7 +57,8 @@ def shell_kind(command: str) -> str:
     if not SIMPLE_COMMAND.fullmatch(command):
         return ""
     program, *arguments = shlex.split(command)
-    if not any(FLAG_THAT_RUNS_OR_WRITES.match(argument) for argument in arguments):
+    is_read_as_we_do = ENGINES_SPEAK_POSIX or PLAIN_IN_ANY_SHELL.fullmatch(command)
+    if is_read_as_we_do and not any(FLAG_THAT_RUNS_OR_WRITES.match(argument) for argument in arguments):
         if WITHOUT_SUBCOMMANDS.fullmatch(program):
             return f"shell: {program}"
         subcommand = arguments[0] if arguments else ""
@@ -80,7 +86,7 @@ def command_risk(setup: Setup) -> Risk:
 def shell_risk(command: str, start: Path, setup: Setup) -> tuple[Risk, str]:
     """The risk of an engine running `command` in `start`, and its kind."""
     exposed = home_inside_folder(setup) and not setup.bubblewrap
-    if not exposed and only_reads(command, start, [setup.folder, *setup.readable]):
+    if ENGINES_SPEAK_POSIX and not exposed and only_reads(command, start, [setup.folder, *setup.readable]):
         return "safe", shell_kind(command)
     return command_risk(setup), shell_kind(command) if _is_own(start, setup) else ""
 
@@ -117,7 +123,7 @@ def change_risk(paths: set[Path], setup: Setup) -> tuple[Risk, str]:
 
 
 def resolved(path: str, folder: Path) -> Path:
-    return (folder / Path(path).expanduser()).resolve()
+    return system_paths.resolved(folder / Path(path).expanduser(), folder)
 
 
 def home_inside_folder(setup: Setup) -> Path | None:
@@ -127,7 +133,7 @@ def home_inside_folder(setup: Setup) -> Path | None:
 
 def _is_own(target: Path, setup: Setup) -> bool:
     home = home_inside_folder(setup)
-    return target.is_relative_to(setup.folder) and not (home and target.is_relative_to(home))
+    return target.is_relative_to(setup.folder) and not (home and may_be_within(target, home))
 
 
 def _is_scratch(target: Path, setup: Setup) -> bool:
@@ -149,15 +155,19 @@ def _is_read_only(target: Path, setup: Setup) -> bool:
 def _runs_code(target: Path, setup: Setup) -> bool:
     return (
         any(part.lower() in RUNS_CODE for part in target.relative_to(setup.folder).parts)
-        or any(target.is_relative_to(path) for path in _our_code(setup) if path.is_relative_to(setup.folder))
+        or any(may_be_within(target, path) for path in _our_code(setup) if path.is_relative_to(setup.folder))
         or _is_owners_setting(target, setup)
+        or bool(system_paths.objection(str(target)))
     )
 
 
 def _is_owners_setting(target: Path, setup: Setup) -> bool:
     """In a dot folder of the owner's home, such as an engine's login folder, seen from a folder around it."""
     home = _owners_home()
-    return home.is_relative_to(setup.folder) and str(target).startswith(f"{home}/.")
+    if not (home.is_relative_to(setup.folder) and may_be_within(target, home)):
+        return False
+    is_dotted = "/".join(target.parts[len(home.parts) :]).startswith(".")
+    return is_dotted or any(may_be_within(target, home / name) for name in OWNERS_SETTINGS)
 
 
 def _owners_home() -> Path:

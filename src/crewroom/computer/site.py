@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from crewroom.system.paths import usable_name
+
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 NAME_BYTES = 200
 
@@ -50,7 +52,7 @@ class Site:
 def file_name(untrusted: str) -> str:
     """One path component that is not hidden, needs no quoting, and keeps its extension."""
     plain = re.sub(r"[^\w.-]", "_", untrusted)
-    return plain.encode()[-NAME_BYTES:].decode(errors="ignore").lstrip(".-") or "file"
+    return usable_name(plain.encode()[-NAME_BYTES:].decode(errors="ignore").lstrip(".-") or "file")
 
 
 def is_local(server: str) -> bool:

@@ -9,6 +9,7 @@ from typing import BinaryIO, Protocol
 
 from crewroom.kernel.refusals import NotFound
 from crewroom.kernel.settings import Settings
+from crewroom.system.files import sync_folder
 
 LINK_SECONDS = 300
 _CHUNK = 256 * 1024
@@ -89,11 +90,7 @@ class FolderStore:
 def _make_durable(file: BinaryIO, folder: Path) -> None:
     file.flush()
     os.fsync(file.fileno())
-    entry = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(entry)
-    finally:
-        os.close(entry)
+    sync_folder(folder)
 
 
 def _sizes(folder: Path) -> list[tuple[str, int]]:

@@ -10,8 +10,6 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
 
-import uvloop
-
 from crewroom.cli.admin import token_for
 from crewroom.cli.client import Client
 from crewroom.cli.home import Running
@@ -22,6 +20,7 @@ from crewroom.cli.terminal import Problem
 from crewroom.kernel.secrets import Keys
 from crewroom.kernel.settings import Settings
 from crewroom.server.serve import serving
+from crewroom.system import event_loop
 
 _START_SECONDS = 90
 
@@ -43,7 +42,7 @@ def throwaway_crewroom() -> Iterator[Client]:
             port=listener.getsockname()[1],
         )
         started, over = Future[None](), Future[None]()
-        node = thread.submit(uvloop.run, _serve(settings, listener, started, over))
+        node = thread.submit(event_loop.run, _serve(settings, listener, started, over))
         try:
             wait([started, node], return_when="FIRST_COMPLETED")
             if node.done():

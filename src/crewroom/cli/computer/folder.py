@@ -1,6 +1,5 @@
 """What a paired computer keeps in Crewroom's home. Sharing the home with `up` lets one sandbox hide both."""
 
-import fcntl
 import json
 import shutil
 from collections.abc import Iterator
@@ -10,6 +9,7 @@ from dataclasses import asdict, dataclass, field
 from crewroom.cli.home import Home
 from crewroom.cli.private_files import write_private
 from crewroom.cli.terminal import Problem
+from crewroom.system import locks
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class PairedFolder:
             ) from error
         with lock:
             try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                locks.lock(lock)
             except BlockingIOError:
                 raise Problem(
                     f"A computer is already running or pairing from {self.home.path}. Stop it with Ctrl-C "

@@ -3,18 +3,18 @@
 import hashlib
 import os
 import subprocess
-import sys
 import time
 from contextlib import suppress
 
 from crewroom.cli import programs
-from crewroom.cli.computer import services
 from crewroom.cli.computer.folder import PairedFolder
-from crewroom.cli.computer.services import Command, Service
 from crewroom.cli.places import default_home
 from crewroom.cli.private_files import write_private
 from crewroom.cli.terminal import Problem, say
 from crewroom.computer.environment import COMMON
+from crewroom.system import services
+from crewroom.system.processes import python
+from crewroom.system.services import Command, Service
 
 # A service starts with almost no environment. These say where things are, and no API key is among them.
 _KEPT = (COMMON - {"TMPDIR"}) | {
@@ -69,10 +69,10 @@ def _service(folder: PairedFolder) -> Service:
     home, name = folder.home.path, "crewroom-computer"
     if home != default_home().resolve():
         name += "-" + hashlib.sha256(bytes(home)).hexdigest()[:8]
-    command = [sys.executable, "-P", "-m", "crewroom", "computer", "run", "--service", "--home", str(home)]
+    command = python("-P", "-m", "crewroom", "computer", "run", "--service", "--home", str(home))
     variables = {variable: os.environ[variable] for variable in sorted(_KEPT & os.environ.keys())}
     try:
-        return (services.launchd if sys.platform == "darwin" else services.systemd)(name, command, variables)
+        return services.service(name, command, variables)
     except ValueError as error:
         raise Problem(f"A path or a variable cannot be written into a service ({error}).") from error
 
@@ -90,7 +90,7 @@ def _stop(service: Service, folder: PairedFolder) -> None:
 
 def _failure_of(command: Command) -> str:
     try:
-        done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+        done = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace", check=False)
     except OSError as error:
         return error.strerror or str(error)
     return (" ".join(done.stderr.split()) or f"status {done.returncode}") if done.returncode else ""

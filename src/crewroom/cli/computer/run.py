@@ -9,8 +9,8 @@ from crewroom.cli.places import default_home
 from crewroom.cli.stopping import until_stopped
 from crewroom.cli.terminal import Problem, say
 from crewroom.computer.daemon import Daemon
-from crewroom.computer.signals import unless_stopped
 from crewroom.computer.site import Site
+from crewroom.system.stopping import unless_stopped
 
 
 def run(home: str | None, service: bool) -> None:

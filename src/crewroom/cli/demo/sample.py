@@ -130,14 +130,15 @@ def create_project(folder: Path) -> None:
     for subject, files in _HISTORY.items():
         for name, text in files.items():
             (folder / name).parent.mkdir(exist_ok=True)
-            (folder / name).write_text(text)
+            (folder / name).write_bytes(text.encode())
         _git(folder, "add", ".")
         _git(folder, "commit", "--message", subject)
 
 
 def _git(folder: Path, *words: str) -> None:
-    # With no HOME, the person's own hooks and signing key stay out of it.
+    # The person's own hooks and signing key stay out of it.
     environment = {"PATH": os.environ.get("PATH", os.defpath), "GIT_CONFIG_NOSYSTEM": "1"}
+    environment["GIT_CONFIG_GLOBAL"] = os.devnull
     command = ["git", "-c", "user.name=Maya", "-c", "user.email=maya@example.com", *words]
     try:
         subprocess.run(command, cwd=folder, env=environment, capture_output=True, check=True)

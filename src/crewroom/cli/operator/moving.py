@@ -12,10 +12,11 @@ from crewroom.cli.operator import installation, loading
 from crewroom.cli.operator.contents import Reading
 from crewroom.cli.operator.dumping import dump
 from crewroom.cli.operator.restore import require_room
-from crewroom.cli.private_files import sync_folder, write_private
+from crewroom.cli.private_files import write_private
 from crewroom.cli.programs import POSTGRES_MAJOR
 from crewroom.cli.terminal import Problem, say
 from crewroom.kernel.file_stores import FolderStore
+from crewroom.system.files import sync_folder
 
 
 def move_database(home: str | None) -> None:

@@ -3,13 +3,13 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from crewroom.cli.operator.archive import Write
-from crewroom.cli.private_files import sync_folder
 from crewroom.cli.terminal import Problem
+from crewroom.system.files import make_private, sync_folder
 
 
 @contextmanager
@@ -27,10 +27,15 @@ def new_file(name: str) -> Iterator[Write]:
         raise Problem(f"There is no folder {path.parent}. Make it, or name another.")
     with NamedTemporaryFile(dir=path.parent, prefix="crewroom-", suffix=".partial", delete=False) as draft:
         try:
+            make_private(Path(draft.name))
             yield draft.write
             draft.flush()
             os.fsync(draft.fileno())
+            # Windows neither renames nor deletes a file that is open.
+            draft.close()
             Path(draft.name).rename(path)
         finally:
+            with suppress(OSError):
+                draft.close()
             Path(draft.name).unlink(missing_ok=True)
     sync_folder(path.parent)

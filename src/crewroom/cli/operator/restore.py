@@ -9,10 +9,11 @@ from crewroom.cli import postgres
 from crewroom.cli.home import Home
 from crewroom.cli.operator import installation, loading, lost_time, verifying
 from crewroom.cli.operator.contents import Reading, megabytes
-from crewroom.cli.private_files import DRAFT_PREFIX, sync_folder, write_private
+from crewroom.cli.private_files import DRAFT_PREFIX, write_private
 from crewroom.cli.terminal import Problem, say
 from crewroom.kernel.file_stores import FolderStore
 from crewroom.kernel.secrets import Keys
+from crewroom.system.files import sync_folder
 
 # Agents' folders are in no backup, so a home may keep them.
 _MAY_STAY = {"up.lock", "up.json", "lost+found", "computer", "paired"}

@@ -6,10 +6,11 @@ from contextlib import ExitStack, contextmanager
 
 from crewroom.cli.home import Home
 from crewroom.cli.operator import installation, loading, rekeying
-from crewroom.cli.private_files import kept_secret, new_secret, sync_folder, write_private
+from crewroom.cli.private_files import kept_secret, new_secret, write_private
 from crewroom.cli.terminal import Problem
 from crewroom.kernel import migrate
 from crewroom.kernel.secrets import Keys
+from crewroom.system.files import sync_folder
 
 _TO_REDO = """\
 Everyone signs in again in their browser, and turns notifications back on.

@@ -10,9 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from crewroom.computer.engines.base import Setup
-from crewroom.computer.process_tree import ProcessTree
 from crewroom.computer.tools import mounts, way_out
 from crewroom.computer.tools.mounts import Mount
+from crewroom.system.process_tree import ProcessTree
 
 CODE_FOLDERS = {".git", "bin", "hooks", "local", "node_modules", "packages", "scripts"}
 CODE_SUFFIXES = {".sh", ".bash", ".zsh", ".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".toml", ".md"}

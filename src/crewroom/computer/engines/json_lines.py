@@ -10,7 +10,7 @@ from typing import Any, Self
 from crewroom.computer.engines.base import EngineFailure, Setup
 from crewroom.computer.engines.contained import Login, start_contained
 from crewroom.computer.engines.vendor import Vendor
-from crewroom.computer.process_tree import ProcessTree
+from crewroom.system.process_tree import ProcessTree
 
 Message = dict[str, Any]
 WRONG_SHAPE = (AttributeError, LookupError, TypeError, ValueError, RuntimeError, OSError)

@@ -4,8 +4,6 @@ import asyncio
 import os
 import re
 import shlex
-import shutil
-import sys
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -13,9 +11,11 @@ from typing import Any
 
 from crewroom.computer.engines.base import EngineFailure, Setup
 from crewroom.computer.engines.resets import reset_in
-from crewroom.computer.process_tree import ProcessTree
 from crewroom.computer.risk import one_line
 from crewroom.computer.site import LOOPBACK
+from crewroom.system import programs
+from crewroom.system.process_tree import ProcessTree
+from crewroom.system.programs import USUAL_FOLDERS
 from crewroom.wire.link import EngineFacts
 from crewroom.wire.steps import Failed, SessionKnown, Step
 
@@ -24,13 +24,6 @@ MCP_NAME = "crewroom"
 MCP_TIMEOUT_SECONDS = 7 * 24 * 3600
 STATUS_SECONDS = 8
 STATUS_BYTES = 64 * 1024
-
-# A desktop launcher or a service starts us without the PATH of the owner's shell.
-USUAL_FOLDERS = [
-    *("~/.local/bin", "~/.claude/local", "~/.npm-global/bin", "~/.bun/bin", "~/.volta/bin"),
-    *("~/.local/share/pnpm", "~/Library/pnpm"),
-    *(("/opt/homebrew/bin", "/usr/local/bin") if sys.platform == "darwin" else ()),
-]
 
 
 @dataclass(frozen=True)
@@ -52,8 +45,7 @@ class Vendor:
             *(Path(usual).expanduser() for usual in USUAL_FOLDERS),
             *node_versions,
         ]
-        found = shutil.which(self.command, path=os.pathsep.join(map(str, folders)))
-        return Path(found).absolute() if found else None
+        return programs.find(self.command, os.pathsep.join(map(str, folders)))
 
     def require(self) -> Path:
         if program := self.find():

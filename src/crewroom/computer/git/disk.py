@@ -1,16 +1,17 @@
 """What worktrees need of the file system."""
 
 import os
-import shutil
 import stat
 from contextlib import suppress
 from pathlib import Path
 
+from crewroom.system.files import changed_at, remove_tree
+
 
 def written_at(path: Path) -> int:
-    """In nanoseconds, which no command can set back. 0 if there is no such file."""
+    """In nanoseconds. 0 if there is no such file."""
     with suppress(OSError):
-        return path.lstat().st_ctime_ns
+        return changed_at(path.lstat())
     return 0
 
 
@@ -21,4 +22,4 @@ def delete(folder: Path) -> None:
             with suppress(OSError):
                 if not path.is_symlink() and not os.access(path, os.R_OK | os.W_OK | os.X_OK):
                     path.chmod(stat.S_IRWXU)
-    shutil.rmtree(folder, ignore_errors=True)
+    remove_tree(folder, ignore_errors=True)

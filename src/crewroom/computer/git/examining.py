@@ -115,7 +115,7 @@ async def _remote(folder: Path, branch: str) -> str | None:
 
 
 def _for_others(address: str, folder: Path) -> str:
-    is_a_path = ":" not in address.partition("/")[0]
+    is_a_path = ":" not in address.partition("/")[0] or Path(address).is_absolute()
     return os.path.normpath(folder / address) if is_a_path else without_secrets(address)
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import Any, Self, TypeVar
@@ -14,6 +13,7 @@ from crewroom.computer.git import publishing
 from crewroom.computer.git.repositories import Repo
 from crewroom.computer.git.running import GitProblem, run_briefly
 from crewroom.computer.site import is_local
+from crewroom.system import programs
 from crewroom.wire.forges import Forge
 from crewroom.wire.git import CommitId
 from crewroom.wire.merging import AwaitMerge, Merged, Propose, Proposed
@@ -86,7 +86,7 @@ async def _token(repo: Repo, host: str) -> str:
     names += ["GH_ENTERPRISE_TOKEN"] if host == os.environ.get("GH_HOST") else []
     for token in filter(None, (os.environ.get(name, "").strip() for name in names)):
         return token
-    if gh := shutil.which("gh"):
+    if gh := programs.find("gh"):
         asking = [gh, "auth", "token", f"--hostname={host}"]
         environment = allowed_environment(names=_GH_NEEDS) | {"GH_NO_UPDATE_NOTIFIER": "1"}
         ran = await run_briefly(asking, "`gh`", repo.site.home, environment, seconds=REQUEST_SECONDS)

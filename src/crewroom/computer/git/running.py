@@ -2,8 +2,6 @@
 
 import asyncio
 import os
-import signal
-from asyncio.subprocess import PIPE, Process
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from crewroom.computer.environment import allowed_environment
+from crewroom.system.process_tree import ProcessGroup
 from crewroom.wire.git import Author, Problem
 
 SECONDS = 10 * 60.0
@@ -20,6 +19,7 @@ GRACE_SECONDS = 2.0
 FETCH_TRIES = 10
 RETRY_SECONDS = 0.2
 TRY_AGAIN = "Put that right on the computer, then try again."
+_KILLED = -9
 
 CREWROOM = Author(name="Crewroom", email="crewroom@crewroom.invalid")
 
@@ -28,6 +28,7 @@ _SETTINGS = {
     "core.hooksPath": os.devnull,
     "core.fsmonitor": "false",
     "core.splitIndex": "false",
+    "core.longpaths": "true",
     "core.quotePath": "false",
     "diff.suppressBlankEmpty": "false",
     "color.ui": "false",
@@ -161,19 +162,12 @@ async def run_briefly(
 ) -> Ran:
     """In a process group and not a `ProcessTree`, whose keeper takes far longer to start than git to run."""
     try:
-        process = await asyncio.create_subprocess_exec(
-            *command,
-            cwd=folder,
-            env=environment,
-            stdin=PIPE,
-            stdout=PIPE,
-            stderr=PIPE,
-            start_new_session=True,
-        )
+        group = await ProcessGroup.start(command, folder=folder, environment=environment)
     except (OSError, ValueError) as error:
         if isinstance(error, FileNotFoundError) and error.filename == "git":
             raise GitProblem("git_missing", "Git is not installed on the computer. Install it.") from None
         raise GitProblem("git_failed", f"{name} could not start: {error}. {TRY_AGAIN}") from None
+    process = group.process
     assert process.stdin and process.stdout and process.stderr
     limit = OUTPUT_BYTES if cut_at is None else cut_at
     errors = asyncio.create_task(_tail(process.stderr))
@@ -191,12 +185,12 @@ async def run_briefly(
         late = f"{name} did not end within {seconds:.0f} seconds, and was stopped. Try again."
         raise GitProblem("git_timed_out", late) from None
     finally:
-        await _end(process)
+        await _end(group)
         await asyncio.wait([errors], timeout=GRACE_SECONDS)
         errors.cancel()
     if len(output) > limit and cut_at is None:
         raise GitProblem("git_failed", f"{name} had more to say than Crewroom can take. {TRY_AGAIN}")
-    code = -signal.SIGKILL if process.returncode is None else process.returncode
+    code = _KILLED if process.returncode is None else process.returncode
     return Ran(code, output[:limit], errors.result() if errors.done() else "", len(output) > limit)
 
 
@@ -207,14 +201,14 @@ async def _tail(stream: asyncio.StreamReader) -> str:
     return kept.decode(errors="replace").strip()
 
 
-async def _end(process: Process) -> None:
-    """SIGTERM comes first, since git then removes its lock files."""
+async def _end(group: ProcessGroup) -> None:
+    """Gently first, since git then removes its lock files."""
+    process = group.process
     assert process.stdout
-    for number in (signal.SIGTERM, signal.SIGKILL):
+    for by_force in (False, True):
         if process.returncode is not None and process.stdout.at_eof():
             return
-        with suppress(OSError):
-            os.killpg(process.pid, number)
+        group.stop(by_force=by_force)
         with suppress(TimeoutError):
             async with asyncio.timeout(GRACE_SECONDS):
                 await _tail(process.stdout)

@@ -102,7 +102,7 @@ class Worktree:
             # Forced, since git may still list one of ours whose folder is gone.
             adding = ("add", "--force", "--force", "--detach", "--no-checkout")
             await repo.git.run("worktree", *adding, "--", self.folder, commit)
-        own = (self.folder / ".git").read_text().removeprefix("gitdir: ").removesuffix("\n")
+        own = os.fsdecode((self.folder / ".git").read_bytes()).removeprefix("gitdir: ").removesuffix("\n")
         self.record.git_directory = str((self.folder / own).resolve())
         await self.git.run("read-tree", "--reset", "-u", commit)
         await self._copy_in()

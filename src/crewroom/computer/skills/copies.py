@@ -10,6 +10,8 @@ from urllib.parse import quote
 
 from crewroom.computer.engines.base import Setup
 from crewroom.computer.site import file_name, is_local
+from crewroom.system.files import remove_tree
+from crewroom.system.paths import objection
 from crewroom.wire import skill_archives
 from crewroom.wire.skills import MAIN_FILE, SKILLS_PATH, BadSkill, SkillVersion, read_instructions
 
@@ -34,7 +36,7 @@ def bring(wanted: list[SkillVersion], root: Path, store: Path, setup: Setup) -> 
     with _changing:
         record.unlink(missing_ok=True)
         # The root stays, since a running sandbox has it mounted.
-        shutil.rmtree(place_in(root), ignore_errors=True)
+        remove_tree(place_in(root), ignore_errors=True)
         place_in(root).mkdir(parents=True, exist_ok=True)
         for skill, key in zip(wanted, keys, strict=True):
             try:
@@ -45,7 +47,7 @@ def bring(wanted: list[SkillVersion], root: Path, store: Path, setup: Setup) -> 
                 missing.append(skill.name)
         for main in list(store.glob(f"*/{MAIN_FILE}")):
             if main.stat().st_nlink == 1:
-                shutil.rmtree(main.parent)
+                remove_tree(main.parent)
         if not missing:
             record.write_text(json.dumps(keys))
     return missing
@@ -66,8 +68,10 @@ def _download(skill: SkillVersion, setup: Setup) -> skill_archives.Files:
 
 def _keep(files: skill_archives.Files, folder: Path) -> None:
     draft = folder.with_name(".draft")
-    shutil.rmtree(draft, ignore_errors=True)
+    remove_tree(draft, ignore_errors=True)
     for path, content in files.items():
+        if why := objection(path):
+            raise BadSkill(why)
         if path == MAIN_FILE:
             content = read_instructions(content).as_file().encode()
         elif (script := content.removeprefix(b"\xef\xbb\xbf")).startswith(b"#!"):

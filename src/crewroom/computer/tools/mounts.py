@@ -10,6 +10,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+from crewroom.system import places
+
 # A read-only mount does not stop a connection, and these hold the sockets of Docker, D-Bus and ssh-agent.
 PRIVATE = [Path("/tmp"), Path("/var/tmp"), Path("/run")]
 # What may live under /run and is needed all the same: DNS, and the programs of NixOS.
@@ -85,7 +87,7 @@ def emptying(folders: Iterable[Path]) -> list[Mount]:
 def browsers() -> list[Mount]:
     home = Path.home()
     config = Path(os.getenv("XDG_CONFIG_HOME") or home / ".config")
-    profiles = [home / name for name in _BROWSERS]
+    profiles = [home / name for name in (*_BROWSERS, *places.BROWSER_PROFILES)]
     profiles += [path for pattern in _BROWSERS_IN_CONFIG for path in config.glob(pattern)]
     return [Mount("--tmpfs", path.resolve()) for path in profiles if os.path.isdir(path)]  # noqa: PTH112
 

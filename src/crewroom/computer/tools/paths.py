@@ -7,10 +7,8 @@ link. So a path is resolved once, and then opened a part at a time with no link 
 import asyncio
 import errno
 import os
-import stat
-import uuid
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -19,8 +17,9 @@ from crewroom.computer import lodging, risk
 from crewroom.computer.engines.base import Setup
 from crewroom.computer.tools import mounts
 from crewroom.computer.tools.kit import ToolError, Use
+from crewroom.system.folders import Folder, NotAPlainFile
+from crewroom.system.paths import objection, resolved
 
-_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 _LONGEST_PATH = 4_096
 
 
@@ -33,16 +32,15 @@ class Place:
     """How to name it to the model."""
 
     @contextmanager
-    def parent(self, *, create: bool = False) -> Iterator[int]:
-        """A descriptor of the folder that holds it."""
+    def parent(self, *, create: bool = False) -> Iterator[Folder]:
+        """The folder that holds it."""
         try:
             with ExitStack() as opened:
-                opened.callback(os.close, folder := os.open(self.root, _FOLDER))
+                folder = opened.enter_context(Folder(str(self.root)))
                 for name in self.path.relative_to(self.root).parts[:-1]:
                     if create:
-                        with suppress(FileExistsError):
-                            os.mkdir(name, dir_fd=folder)
-                    opened.callback(os.close, folder := os.open(name, _FOLDER, dir_fd=folder))
+                        folder.make_folder(name)
+                    folder = opened.enter_context(Folder(name, folder))
                 yield folder
         except OSError as error:
             if error.errno in (errno.ENOTDIR, errno.ELOOP):
@@ -51,15 +49,14 @@ class Place:
             raise
 
     @contextmanager
-    def folder(self) -> Iterator[int]:
-        """A descriptor of the folder that it is."""
-        with self.parent() as above, ExitStack() as opened:
-            opened.callback(os.close, folder := os.open(self.name, _FOLDER, dir_fd=above))
+    def folder(self) -> Iterator[Folder]:
+        """The folder that it is."""
+        with self.parent() as above, Folder(self.name, above) as folder:
             yield folder
 
     def stat(self) -> os.stat_result:
         with self.parent() as folder:
-            return os.stat(self.name, dir_fd=folder, follow_symlinks=False)
+            return folder.stat(self.name)
 
     @property
     def name(self) -> str:
@@ -68,12 +65,10 @@ class Place:
 
     def open(self) -> BinaryIO:
         with self.parent() as folder:
-            # A named pipe would otherwise never open.
-            descriptor = os.open(self.name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
-        if not stat.S_ISREG(os.fstat(descriptor).st_mode):
-            os.close(descriptor)
-            raise ToolError(f"{self.shown} is a folder or a special file. Name a plain file.")
-        return os.fdopen(descriptor, "rb")
+            try:
+                return os.fdopen(folder.open_file(self.name), "rb")
+            except NotAPlainFile:
+                raise ToolError(f"{self.shown} is a folder or a special file. Name a plain file.") from None
 
     def read(self, limit: int) -> bytes:
         with self.open() as file:
@@ -82,21 +77,9 @@ class Place:
         return content
 
     def write(self, content: bytes) -> None:
-        """All of it or none, keeping the file's mode. Another hard link to it keeps the old content."""
-        draft = f".{uuid.uuid4().hex}.draft"
+        """All of it or none."""
         with self.parent(create=True) as folder:
-            try:
-                descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666, dir_fd=folder)
-                with os.fdopen(descriptor, "wb") as file:
-                    file.write(content)
-                    with suppress(FileNotFoundError):
-                        old = os.stat(self.name, dir_fd=folder, follow_symlinks=False)
-                        if stat.S_ISREG(old.st_mode):
-                            os.fchmod(descriptor, old.st_mode & 0o777)
-                os.replace(draft, self.name, src_dir_fd=folder, dst_dir_fd=folder)
-            finally:
-                with suppress(FileNotFoundError):
-                    os.unlink(draft, dir_fd=folder)
+            folder.write(self.name, content)
 
 
 def locate(setup: Setup, typed: str, *, to_change: bool = False, follow: bool = True) -> Place:
@@ -109,10 +92,18 @@ def locate_in(
 ) -> Place:
     if len(typed) > _LONGEST_PATH:
         raise ToolError(f"A path has at most {_LONGEST_PATH:,} characters.")
+    if why := objection(typed):
+        raise ToolError(f"{why} Use another path.")
     try:
         # Only this much is a home: Word names its lock files `~$name`.
-        path = folder / (Path(typed).expanduser() if typed.partition("/")[0] == "~" else typed)
-        path = path.resolve() if follow or path.name == ".." else path.parent.resolve() / path.name
+        path = folder / (
+            Path(typed).expanduser() if typed.replace(os.sep, "/").partition("/")[0] == "~" else typed
+        )
+        path = (
+            resolved(path, folder)
+            if follow or path.name == ".."
+            else resolved(path.parent, folder) / path.name
+        )
     except (ValueError, RuntimeError):
         raise ToolError(
             "That is not a usable path. It may hold a NUL, or go round a loop of links."
@@ -122,7 +113,7 @@ def locate_in(
     if path.is_relative_to(folder) and not any(
         folded.is_relative_to(str(each).casefold()) for each in covered(folder, hidden)
     ):
-        return Place(folder, path, str(path.relative_to(folder)))
+        return Place(folder, path, path.relative_to(folder).as_posix())
     for root in readable:
         if path.is_relative_to(root):
             return Place(root, path, str(path))

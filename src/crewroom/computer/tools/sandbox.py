@@ -1,14 +1,14 @@
 """Bubblewrap around a command: it reads most of the computer, and writes only to its own folders."""
 
 import asyncio
-import sys
 from dataclasses import dataclass
 from pathlib import Path
 
 from crewroom.computer.environment import allowed_environment
-from crewroom.computer.process_tree import ProcessTree
 from crewroom.computer.tools import mounts
 from crewroom.computer.tools.mounts import Mount, PrivateGit
+from crewroom.system.identity import CAN_SANDBOX
+from crewroom.system.process_tree import ProcessTree
 
 PROBE_SECONDS = 20
 
@@ -78,7 +78,7 @@ def _arguments(wanted: list[Mount]) -> list[str]:
 
 async def probe(bubblewrap: Path | None) -> str:
     """Empty when the sandbox works on this computer; otherwise the cause and the fix."""
-    if sys.platform != "linux":
+    if not CAN_SANDBOX:
         return "Crewroom's sandbox needs Linux, so shell commands count as dangerous on this computer."
     if bubblewrap is None:
         return "bubblewrap is not installed. Install it with the system's package manager, then restart."

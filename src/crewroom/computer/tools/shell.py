@@ -2,16 +2,16 @@
 
 import asyncio
 import math
-import shutil
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from crewroom.computer.environment import allowed_environment
-from crewroom.computer.process_tree import ProcessTree
 from crewroom.computer.tools.sandbox import Sandbox
 from crewroom.computer.tools.shell_output import Output
+from crewroom.system import shells
+from crewroom.system.process_tree import ProcessTree
 
 # Nobody is there to page through output or to type a password.
 _UNATTENDED = {
@@ -34,7 +34,7 @@ class Outcome:
 
 
 async def run(
-    command: str,
+    command: str | Sequence[str],
     *,
     folder: Path,
     sandbox: Sandbox | None,
@@ -43,10 +43,13 @@ async def run(
     most_bytes: float = math.inf,
     output: Output | None = None,
 ) -> Outcome:
-    """Cancelling this ends the command and all its descendants. What it prints goes to `output`, if given."""
-    arguments = await asyncio.to_thread(_arguments, command, sandbox)
+    """Text is for the shell, and a list names a program. What it prints goes to `output`, if given.
+
+    Cancelling this ends the command and all its descendants.
+    """
+    arguments, needed = await asyncio.to_thread(_invocation, command, sandbox)
     environment = allowed_environment() | _UNATTENDED | (sandbox.environment if sandbox else {})
-    environment |= variables or {}
+    environment |= {**(variables or {}), **needed}
     printed = output or Output()
     flooded = asyncio.Future[None]()
     tree = await ProcessTree.start(arguments, folder=folder, environment=environment)
@@ -74,6 +77,6 @@ async def _drain(tree: ProcessTree, output: Output, most_bytes: float, flooded: 
     return await tree.process.wait()
 
 
-def _arguments(command: str, sandbox: Sandbox | None) -> list[str]:
-    arguments = [shutil.which("bash") or "/bin/sh", "-c", "--", command]
-    return sandbox.wrap(arguments) if sandbox else arguments
+def _invocation(command: str | Sequence[str], sandbox: Sandbox | None) -> tuple[list[str], dict[str, str]]:
+    words, variables = shells.invocation(command) if isinstance(command, str) else (list(command), {})
+    return sandbox.wrap(words) if sandbox else words, variables

@@ -2,11 +2,13 @@
 
 import json
 import re
-import resource
 import subprocess
 import sys
 from contextlib import suppress
 from html import unescape
+
+from crewroom.system import limits
+from crewroom.system.processes import APART, python
 
 _RESULT_LIMIT = 10_000_000
 _PROCESSOR_SECONDS = 3
@@ -20,13 +22,13 @@ def read(sources: list[str]) -> list[tuple[str, str]]:
         return []
     with suppress(subprocess.SubprocessError):
         answer = subprocess.run(
-            [sys.executable, "-P", "-m", __name__],
+            python("-P", "-m", __name__),
             input=json.dumps(sources).encode(),
             capture_output=True,
             timeout=_PATIENCE,
             check=True,
             # Ctrl-C in the server's terminal must not pass for HTML that cannot be read.
-            start_new_session=True,
+            **APART,
         )
         return [(html, text) for html, text in json.loads(answer.stdout)]
     return [("", _without_tags(source)) for source in sources]
@@ -39,11 +41,8 @@ def _without_tags(source: str) -> str:
 
 
 def _answer() -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_CPU, (_PROCESSOR_SECONDS, _PROCESSOR_SECONDS))
-    # macOS does not take this one.
-    with suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_LIMIT, _MEMORY_LIMIT))
+    limits.bound_processor_time(_PROCESSOR_SECONDS)
+    limits.bound_memory(_MEMORY_LIMIT, with_mappings=True)
     from crewroom.mail.incoming.html_text import text_of
     from crewroom.mail.incoming.safe_html import sanitised
 

@@ -40,7 +40,9 @@ type DetailsProps = Omit<CreateProps, "onClose"> & { place: Place; onBack: () =>
 
 function Details({ place, bind, onBack, onCreated }: DetailsProps) {
   const { computer, path } = place;
-  const form = useForm(toForm({ ...DEFAULTS, ...place, name: path.split("/").at(-1)?.slice(0, 80) ?? "" }));
+  const form = useForm(
+    toForm({ ...DEFAULTS, ...place, name: path.split(/[/\\]/).at(-1)?.slice(0, 80) ?? "" }),
+  );
   const [room, setRoom] = useState(bind ?? "");
   const free = useFreeRooms(bind);
   const creating = useAction("project_create", {

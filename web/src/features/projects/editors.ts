@@ -1,8 +1,11 @@
 import { create } from "zustand";
 import { readStored, writeStored } from "@/lib/stored";
 
-const inPath = (scheme: string) => (path: string) =>
-  `${scheme}://file${path.split("/").map(encodeURIComponent).join("/")}`;
+const inPath = (scheme: string) => (path: string) => {
+  const [, drive, rest] = /^([a-z]:)(\\.*)/i.exec(path) ?? [];
+  const names = rest ? rest.split("\\") : path.split("/");
+  return `${scheme}://file${drive ? `/${drive}` : ""}${names.map(encodeURIComponent).join("/")}`;
+};
 const inQuery = (scheme: string) => (path: string) => `${scheme}://open?file=${encodeURIComponent(path)}`;
 
 export const EDITORS = [

@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import os
 import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -135,7 +136,7 @@ class ToolCall:
         if self.is_shell:
             return one_line(self.command)
         if self.kind in (*EDITS, "read") and self.paths:
-            names = {str(setup.folder / path).removeprefix(f"{setup.folder}/") for path in self.paths}
+            names = {str(setup.folder / path).removeprefix(f"{setup.folder}{os.sep}") for path in self.paths}
             return one_line(f"{self.kind.capitalize()} {', '.join(sorted(names))}")
         return one_line(self.title or self._tool)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from crewroom.computer.engines.base import Setup
 from crewroom.computer.risk import SIMPLE_COMMAND
+from crewroom.system.shells import ENGINES_SPEAK_POSIX
 
 OTHER_SERVER = ("--url", "--token")
 
@@ -19,7 +20,9 @@ def install(setup: Setup) -> None:
     connection = f"CREWROOM_URL={shlex.quote(setup.server)} CREWROOM_TOKEN={shlex.quote(setup.token)}"
     program(setup).touch(mode=0o700)
     program(setup).write_text(
-        f'#!/bin/sh\n{connection} exec {shlex.quote(sys.executable)} -P -m crewroom "$@"\n'
+        f'#!/bin/sh\n{connection} exec {shlex.quote(sys.executable)} -P -m crewroom "$@"\n',
+        encoding="utf-8",
+        newline="",
     )
 
 
@@ -35,7 +38,7 @@ def instructions(setup: Setup) -> str:
 
 def verb_in(command: str, setup: Setup) -> str:
     """The verb that a shell command calls, if that is all that it does."""
-    if not SIMPLE_COMMAND.fullmatch(command):
+    if not (ENGINES_SPEAK_POSIX and SIMPLE_COMMAND.fullmatch(command)):
         return ""
     match shlex.split(command):
         case [first, service, verb, *flags] if first == str(program(setup)):

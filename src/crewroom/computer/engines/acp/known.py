@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import json
 import os
-import shlex
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,6 +15,7 @@ from crewroom.computer.engines.base import EngineFailure
 from crewroom.computer.engines.json_lines import WRONG_SHAPE
 from crewroom.computer.engines.vendor import status_output
 from crewroom.computer.risk import one_line
+from crewroom.system import shells
 from crewroom.wire.link import EngineFacts
 from crewroom.wire.steps import Failed
 
@@ -37,7 +37,7 @@ def agent_for(command: str | None) -> Agent:
     try:
         if "\0" in command:
             raise ValueError("It holds a null character")
-        first, *arguments = shlex.split(command) or [""]
+        first, *arguments = shells.split(command) or [""]
     except ValueError as error:
         message = f"The agent's command cannot be split into words. {error}. Correct the command."
         raise EngineFailure(Failed(reason="engine_missing", message=message)) from None

@@ -94,7 +94,7 @@ def _variables_named_in(settings: Path) -> Iterator[str]:
     texts = [os.getenv(INLINE_CONFIG, "")]
     for file in files:
         with contextlib.suppress(OSError):
-            texts.append(file.read_text(errors="replace"))
+            texts.append(file.read_text("utf-8", errors="replace"))
     yield from re.findall(r"\{env:(\w+)\}", "\n".join(texts))
 
 

@@ -128,11 +128,17 @@ def _settings(setup: Setup) -> object:
     ]
     asked = sorted({rule for file in files for rule in _allow_rules(file)})
     if not setup.bubblewrap and (home := home_inside_folder(setup)):
-        asked += [f"Read(/{home}/**)", "Bash"]
+        asked += [f"Read(/{_as_in_rules(home)}/**)", "Bash"]
     settings = {"permissions": {"ask": asked}, "sandbox": {"autoAllowBashIfSandboxed": False}}
     # A hook of the owner's could answer a question, or add to the prompt.
     guarded = {"permissions": {"ask": GUARDED_TOOLS}, "disableAllHooks": True}
     return {**settings, **guarded} if setup.guarded else settings
+
+
+def _as_in_rules(path: Path) -> str:
+    """C:\\Users is written /c/Users there."""
+    drive = path.drive.removesuffix(":").lower()
+    return f"/{drive}{path.as_posix()[2:]}" if len(drive) == 1 else path.as_posix()
 
 
 def _allow_rules(file: Path) -> list[str]:

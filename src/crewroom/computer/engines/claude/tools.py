@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -60,7 +61,7 @@ def _title(tool: str, arguments: Message, folder: Path) -> str:
         return one_line(str(arguments.get("command", tool)))
     subject = next((str(arguments[field]) for field in SUBJECT_FIELDS if arguments.get(field)), "")
     name = tool.removeprefix(OUR_PREFIX).removeprefix("mcp__").replace("__", ": ")
-    return one_line(f"{name} {subject} {_path(arguments).removeprefix(f'{folder}/')}")
+    return one_line(f"{name} {subject} {_path(arguments).removeprefix(f'{folder}{os.sep}')}")
 
 
 def _detail(tool: str, arguments: Message) -> str:

@@ -1,6 +1,7 @@
 """Codex's items as people see them: a title, the exact effect, and the risk."""
 
 import json
+import os
 import re
 import shlex
 from pathlib import Path
@@ -130,7 +131,7 @@ def _unwrapped(command: str) -> str:
 
 def _edit_title(changes: list[Message], folder: Path) -> str:
     titles = [
-        f"{EDIT_VERBS[change['kind']['type']]} {change['path'].removeprefix(f'{folder}/')}"
+        f"{EDIT_VERBS[change['kind']['type']]} {change['path'].removeprefix(f'{folder}{os.sep}')}"
         for change in changes
     ]
     return one_line(", ".join(titles) or "Edit files")

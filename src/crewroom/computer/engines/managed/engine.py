@@ -12,6 +12,7 @@ from crewroom.computer.engines.managed.history import History
 from crewroom.computer.engines.managed.toolbox import Toolbox
 from crewroom.computer.engines.utterance import Utterances
 from crewroom.computer.tools import instructions
+from crewroom.system import shells
 from crewroom.wire.gateway import Heartbeat, Piece, Prompt, Replied, Retrying, Utterance
 from crewroom.wire.link import Decision, Steer
 from crewroom.wire.steps import Answered, Delta, Failed, Forgot, SessionKnown, Steered, Step
@@ -71,8 +72,8 @@ class ManagedEngine:
     @property
     def _system(self) -> str:
         setup = self._setup
-        sandbox = _SANDBOX if setup.bubblewrap and not setup.read_only else ""
-        return f"{setup.standing_prompt}\n\nYour working folder is {setup.folder}.{sandbox}"
+        shell = _SANDBOX if setup.bubblewrap and not setup.read_only else shells.FOR_THE_MODEL
+        return f"{setup.standing_prompt}\n\nYour working folder is {setup.folder}.{shell}"
 
     async def _answer(self, prompt: str) -> str:
         self._context.open_with(prompt)

@@ -3,7 +3,6 @@
 import asyncio
 import base64
 import itertools
-import sys
 from pathlib import PurePath
 from urllib.parse import unquote, urlsplit
 
@@ -16,6 +15,8 @@ from crewroom.computer.tools.browser.orders import Action, NamedFile, Order, Rep
 from crewroom.computer.tools.browser.paging import UNTRUSTED, page_of
 from crewroom.computer.tools.browser.session import Session
 from crewroom.computer.tools.kit import Arguments, Result, ToolError, Use, tool
+from crewroom.system.identity import CAN_SANDBOX
+from crewroom.system.paths import from_url, objection
 from crewroom.wire.gateway import Image
 
 UPLOAD_BYTES = 20_000_000
@@ -60,7 +61,7 @@ async def open_page(use: Use, args: Open) -> Result:
         *filter(None, [target]),
         *[await reach.target_of(reach.web_address(each)) for each in args.allow],
     ]
-    if sys.platform == "linux" and not use.setup.bubblewrap and not browser.is_running:
+    if CAN_SANDBOX and not use.setup.bubblewrap and not browser.is_running:
         await reach.asking_again(use).permit("dangerous", "browser: with no sandbox", f"Open {args.url}")
     if not target:
         await reach.asking_again(use).permit("normal", "browser: use pages", f"Open {args.url}")
@@ -72,8 +73,8 @@ async def open_page(use: Use, args: Open) -> Result:
 
 async def _destination(use: Use, browser: Session, typed: str) -> tuple[str, reach.Target | None]:
     if typed.lower().startswith("file:"):
-        typed = unquote(urlsplit(typed).path)
-    if not reach.HAS_SCHEME.match(typed):
+        typed = from_url(unquote(urlsplit(typed).path))
+    if (PurePath(typed).is_absolute() or not reach.HAS_SCHEME.match(typed)) and not objection(typed):
         place = await asyncio.to_thread(paths.locate, use.setup, typed)
         if await asyncio.to_thread(place.path.exists):
             return await asyncio.to_thread(browser.folder_site.address_of, place), None

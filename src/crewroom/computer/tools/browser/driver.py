@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import shutil
 import sys
 import tempfile
 
@@ -10,8 +9,9 @@ from playwright.async_api import Browser, Error, Playwright, async_playwright
 
 from crewroom.computer.tools.browser.orders import LENGTH_BYTES, Order, Report
 from crewroom.computer.tools.browser.tabs import Tabs, first_line
+from crewroom.system import programs
+from crewroom.system.identity import CAN_SANDBOX
 
-_PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 _FLAGS = [
     # Only the proxy looks up names and makes connections. UDP would go around it.
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
@@ -28,11 +28,11 @@ _NO_CHROMIUM = (
 
 async def _launch(playwright: Playwright, proxy_port: str, scratch: str) -> Browser:
     return await playwright.chromium.launch(
-        executable_path=next(filter(None, map(shutil.which, _PROGRAMS)), None),
+        executable_path=next(filter(None, map(programs.find, programs.CHROMIUMS)), None),
         args=_FLAGS,
         proxy={"server": f"socks5://127.0.0.1:{proxy_port}", "bypass": "<-loopback>"},
         # On Linux, Chromium's own sandbox needs the privileges that bubblewrap takes away.
-        chromium_sandbox=sys.platform != "linux",
+        chromium_sandbox=not CAN_SANDBOX,
         env={**os.environ, "XDG_CONFIG_HOME": scratch, "XDG_CACHE_HOME": scratch},
     )
 

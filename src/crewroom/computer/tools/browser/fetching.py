@@ -13,11 +13,11 @@ from pydantic import Field
 
 from crewroom import __version__
 from crewroom.computer.environment import allowed_environment
-from crewroom.computer.process_tree import ProcessTree
 from crewroom.computer.tools import paths
 from crewroom.computer.tools.browser import reach
 from crewroom.computer.tools.browser.paging import UNTRUSTED, page_of
 from crewroom.computer.tools.kit import Arguments, Result, ToolError, Use, Workbench, tool
+from crewroom.system.process_tree import ProcessTree
 
 PAGE_BYTES = 5_000_000
 FILE_BYTES = 50_000_000

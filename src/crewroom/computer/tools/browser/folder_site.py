@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote, urlsplit
 from crewroom.computer.engines.base import Setup
 from crewroom.computer.tools import paths
 from crewroom.computer.tools.kit import ToolError
+from crewroom.system.paths import for_url, from_url
 
 FILE_BYTES = 50_000_000
 _ABSOLUTE = "/@"
@@ -21,9 +22,13 @@ class FolderSite:
         self._setup = setup
 
     def address_of(self, place: paths.Place) -> str:
-        start = "/" if place.root == self._setup.folder else _ABSOLUTE
+        path = (
+            f"/{quote(place.shown)}"
+            if place.root == self._setup.folder
+            else _ABSOLUTE + quote(for_url(place.path))
+        )
         ending = "/" if place.path.is_dir() and place.path != place.root else ""
-        return f"http://{self.host}{start}{quote(place.shown)}{ending}"
+        return f"http://{self.host}{path}{ending}"
 
     async def answer(self, reader: StreamReader, writer: StreamWriter) -> None:
         _, target, *_ = (await reader.readuntil(b"\r\n\r\n")).decode().split(maxsplit=2)
@@ -43,7 +48,7 @@ class FolderSite:
 
     def _find(self, path: str) -> tuple[str, str, bytes]:
         path += "index.html" if path.endswith("/") else ""
-        typed = path.removeprefix(_ABSOLUTE) if path.startswith(f"{_ABSOLUTE}/") else f".{path}"
+        typed = from_url(path.removeprefix(_ABSOLUTE)) if path.startswith(f"{_ABSOLUTE}/") else f".{path}"
         try:
             content = paths.locate(self._setup, typed).read(FILE_BYTES)
         except (ToolError, OSError):

@@ -18,12 +18,12 @@ from pydantic import ValidationError
 from crewroom.computer.engines.base import Setup
 from crewroom.computer.engines.contained import CREWROOM
 from crewroom.computer.environment import allowed_environment
-from crewroom.computer.process_tree import ProcessTree
 from crewroom.computer.tools import mounts
 from crewroom.computer.tools.browser.folder_site import FolderSite
 from crewroom.computer.tools.browser.orders import DOWNLOAD_BYTES, LENGTH_BYTES, Order, Report
 from crewroom.computer.tools.browser.proxy import Proxy
 from crewroom.computer.tools.kit import ToolError, Workbench
+from crewroom.system.process_tree import ProcessTree
 
 IDLE_SECONDS = 5 * 60
 ORDER_SECONDS = 90

@@ -13,6 +13,8 @@ from itertools import islice
 
 from pathspec import GitIgnoreSpec
 
+from crewroom.system.folders import Folder, kind_of
+
 MOST_LINES = 200
 MOST_BYTES = 20_000
 LINE_CHARACTERS = 300
@@ -20,7 +22,6 @@ LARGEST_FILE = 20_000_000
 DEEPEST = 100
 MOST_ALTERNATIVES = 100
 
-_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 _BRACES = re.compile(r"\{([^{}]*,[^{}]*)\}")
 
 Rules = list[tuple[str, GitIgnoreSpec]]
@@ -40,10 +41,10 @@ class Order:
 
 def results(order: Order) -> Iterator[str]:
     regex = None if order.regex is None else re.compile(order.regex)
-    glob = order.glob.removeprefix(order.root + "/").removeprefix("./") or "*"
+    glob = order.glob.removeprefix(order.root + os.sep).removeprefix("./") or "*"
     wanted = GitIgnoreSpec.from_lines(islice(_alternatives(glob), MOST_ALTERNATIVES))
     start = "".join(f"{name}/" for name in order.start)
-    for folder, name, path in _files(order, os.open(order.root, _FOLDER), "", []):
+    for folder, name, path in _files(order, Folder(order.root), "", []):
         if not (wanted.match_file(path.removeprefix(start)) or wanted.match_file(path)):
             continue
         if regex is None:
@@ -62,28 +63,30 @@ def _alternatives(glob: str) -> Iterator[str]:
         yield glob
 
 
-def _files(order: Order, folder: int, above: str, rules: Rules) -> Iterator[tuple[int, str, str]]:
+def _files(order: Order, folder: Folder, above: str, rules: Rules) -> Iterator[tuple[Folder, str, str]]:
     depth = above.count("/")
     if ignored := _text(folder, ".gitignore"):
         with suppress(ValueError, re.error):
             rules = [*rules, (above, GitIgnoreSpec.from_lines(ignored.splitlines()))]
     # What was asked for by name is searched even if it is ignored.
     named = depth < len(order.start)
-    for name in [order.start[depth]] if named else sorted(os.listdir(folder)):
+    for name in [order.start[depth]] if named else _names(folder):
         path = above + name
         with suppress(OSError):
-            is_folder = stat.S_ISDIR(os.stat(name, dir_fd=folder, follow_symlinks=False).st_mode)
+            is_folder = kind_of(folder.stat(name)) == stat.S_IFDIR
             if not named and (name == ".git" or _is_ignored(path + "/" * is_folder, rules)):
                 continue
             if not is_folder:
                 yield folder, name, path
-            elif depth < DEEPEST and os.path.join(order.root, path) not in order.covered:  # noqa: PTH118
-                inner = os.open(name, _FOLDER, dir_fd=folder)
+            elif depth < DEEPEST and os.path.join(order.root, *path.split("/")) not in order.covered:  # noqa: PTH118
                 kept = [] if named and _is_ignored(f"{path}/", rules) else rules
-                try:
+                with Folder(name, folder) as inner:
                     yield from _files(order, inner, f"{path}/", kept)
-                finally:
-                    os.close(inner)
+
+
+def _names(folder: Folder) -> list[str]:
+    with folder.entries() as entries:
+        return sorted(entry.name for entry in entries)
 
 
 def _is_ignored(path: str, rules: Rules) -> bool:
@@ -91,19 +94,15 @@ def _is_ignored(path: str, rules: Rules) -> bool:
     return next((verdict for verdict in verdicts if verdict is not None), False)
 
 
-def _text(folder: int, name: str) -> str | None:
+def _text(folder: Folder, name: str) -> str | None:
     """Empty for what is not text, and None for text that is too large."""
     with suppress(OSError):
-        descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=folder)
-        with os.fdopen(descriptor, "rb") as file:
-            facts = os.fstat(file.fileno())
-            if not stat.S_ISREG(facts.st_mode):
-                return ""
+        with os.fdopen(folder.open_file(name), "rb") as file:
             head = file.read(8_000)
             wide = head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
             if b"\0" in head and not wide:
                 return ""
-            if facts.st_size > LARGEST_FILE:
+            if os.fstat(file.fileno()).st_size > LARGEST_FILE:
                 return None
             content = head + file.read(LARGEST_FILE)
         return content.decode("utf-16" if wide else "utf-8-sig", "replace").replace("\r\n", "\n")

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -57,7 +56,7 @@ async def _find(use: Use, args: FindNames | FindLines, *, glob: str, **wanted: A
         "glob": glob,
     }
     program = [sys.executable, "-I", str(Path(__file__).with_name("finder.py")), json.dumps(order | wanted)]
-    outcome = await shell.run(shlex.join(program), folder=setup.folder, sandbox=None, seconds=SECONDS)
+    outcome = await shell.run(program, folder=setup.folder, sandbox=None, seconds=SECONDS)
     found = outcome.output.rstrip()
     if outcome.exit_code is None:
         late = f"[Stopped after {SECONDS} s. Use a simpler pattern or a narrower path.]"

@@ -1,11 +1,11 @@
 """What a folder holds."""
 
-import os
 import stat
 from contextlib import suppress
 from itertools import islice
 
 from crewroom.computer.tools.paths import Place
+from crewroom.system.folders import kind_of
 from crewroom.wire.folders import FolderItem, ItemKind
 
 EXAMINED = 100_000
@@ -16,7 +16,7 @@ _KINDS: dict[int, ItemKind] = {stat.S_IFDIR: "folder", stat.S_IFREG: "file", sta
 def entries_of(place: Place, most: int) -> tuple[list[FolderItem], bool]:
     """Folders first, and whether there are more."""
     items = []
-    with place.folder() as folder, os.scandir(folder) as entries:
+    with place.folder() as folder, folder.entries() as entries:
         found = sorted(
             islice(entries, EXAMINED),
             key=lambda entry: (not entry.is_dir(follow_symlinks=False), entry.name.casefold()),
@@ -24,6 +24,6 @@ def entries_of(place: Place, most: int) -> tuple[list[FolderItem], bool]:
         for entry in found[:most]:
             with suppress(FileNotFoundError):
                 facts = entry.stat(follow_symlinks=False)
-                kind = _KINDS.get(stat.S_IFMT(facts.st_mode), "special")
+                kind = _KINDS.get(kind_of(facts), "special")
                 items.append(FolderItem(name=entry.name, kind=kind, size=facts.st_size * (kind == "file")))
     return items, len(found) > most

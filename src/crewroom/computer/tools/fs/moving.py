@@ -2,8 +2,6 @@
 
 import asyncio
 import os
-import shlex
-import shutil
 import stat
 from contextlib import suppress
 
@@ -12,6 +10,7 @@ from crewroom.computer.tools import shell
 from crewroom.computer.tools.fs.listing import entries_of
 from crewroom.computer.tools.kit import Arguments, Result, ToolError, Use, tool
 from crewroom.computer.tools.paths import Place, covered, locate, permit_change
+from crewroom.system.folders import kind_of
 
 NAMED = 30
 GIT_SECONDS = 30
@@ -72,7 +71,7 @@ def _removable(setup: Setup, typed: str) -> tuple[Place, bool]:
         raise ToolError("That is your working folder itself. Name something in it.")
     if any(place.path in each.parents for each in covered(setup.folder, setup.hidden)):
         raise ToolError(f"{place.shown} holds a folder that is hidden from agents, so it stays.")
-    return place, stat.S_ISDIR(place.stat().st_mode)
+    return place, kind_of(place.stat()) == stat.S_IFDIR
 
 
 def _require_free(source: Place, target: Place) -> None:
@@ -86,22 +85,22 @@ def _require_free(source: Place, target: Place) -> None:
 def _rename(source: Place, target: Place) -> None:
     _require_free(source, target)
     with target.parent(create=True) as there, source.parent() as here:
-        os.rename(source.name, target.name, src_dir_fd=here, dst_dir_fd=there)
+        here.move(source.name, there, target.name)
 
 
 def _remove(place: Place, *, is_folder: bool, is_full: bool) -> None:
     with place.parent() as folder:
         if is_full:
-            shutil.rmtree(place.name, dir_fd=folder)
+            folder.remove_tree(place.name)
         else:
-            (os.rmdir if is_folder else os.unlink)(place.name, dir_fd=folder)
+            (folder.remove_empty if is_folder else folder.remove_file)(place.name)
 
 
 async def _git_has_all_of(place: Place, setup: Setup) -> bool:
     if ".git" in place.shown.casefold().split("/"):
         return False
     outcome = await shell.run(
-        f"{_GIT} status --porcelain --ignored --untracked-files=normal -- {shlex.quote(place.shown)}",
+        [*f"{_GIT} status --porcelain --ignored --untracked-files=normal --".split(), place.shown],
         folder=setup.folder,
         sandbox=setup.sandbox(read_only=True) if setup.bubblewrap else None,
         seconds=GIT_SECONDS,

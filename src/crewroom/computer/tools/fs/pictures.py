@@ -10,10 +10,10 @@ from pathlib import Path
 from crewroom.computer.engines.base import Setup
 from crewroom.computer.engines.contained import CREWROOM
 from crewroom.computer.environment import allowed_environment
-from crewroom.computer.process_tree import ProcessTree
 from crewroom.computer.tools import mounts
 from crewroom.computer.tools.kit import Result, ToolError
 from crewroom.computer.tools.paths import Place
+from crewroom.system.process_tree import ProcessTree
 from crewroom.wire.gateway import Image
 
 LARGEST_BYTES = 50_000_000

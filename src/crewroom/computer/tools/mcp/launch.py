@@ -1,9 +1,11 @@
 """What every engine needs to know to start one of an agent's servers, and to ask about its calls."""
 
 import os
+from pathlib import Path
 
 from crewroom.computer.engines.base import Setup
 from crewroom.computer.engines.vendor import Vendor
+from crewroom.system import programs
 from crewroom.wire.mcp import McpConfig
 from crewroom.wire.steps import Risk
 
@@ -21,9 +23,9 @@ def command_line(server: McpConfig) -> list[str]:
         os.path.expanduser(word) if word.startswith("~/") else word  # noqa: PTH111
         for word in (server.command, *server.args)
     )
-    is_ours_to_find = "/" not in program and "PATH" not in server.env
+    is_ours_to_find = Path(program).name == program and "PATH" not in server.env
     found = is_ours_to_find and Vendor(program, program, "", "").find()
-    return [str(found or program), *arguments]
+    return [*((found and programs.command(found)) or [program]), *arguments]
 
 
 def risk_of(tool: str, setup: Setup, pattern: str) -> Risk:

@@ -14,9 +14,10 @@ from typing import Any
 import crewroom
 from crewroom.computer.engines.base import Setup
 from crewroom.computer.environment import allowed_environment
-from crewroom.computer.process_tree import ProcessTree
 from crewroom.computer.tools import paths
 from crewroom.computer.tools.kit import ToolError
+from crewroom.system.process_tree import ProcessTree
+from crewroom.system.processes import python
 
 SECONDS = 90
 FILE_BYTES = 50_000_000
@@ -42,7 +43,7 @@ async def run(setup: Setup, job: str, arguments: dict[str, Any]) -> tuple[str, b
 
 
 def _command(setup: Setup) -> list[str]:
-    command = [sys.executable, "-P", "-m", f"{__package__}.worker"]
+    command = python("-P", "-m", f"{__package__}.worker")
     if not setup.bubblewrap:
         return command
     # Crewroom may be installed in a folder that the sandbox covers.

@@ -1,15 +1,14 @@
 """The child process: one job, within a bound on memory. `child` describes the messages."""
 
 import json
-import resource
 import sys
-from contextlib import suppress
 from importlib import import_module
 from pathlib import PurePath
 from typing import Any
 
 from crewroom.computer.tools.office import formats, paging
 from crewroom.computer.tools.office.jobs import Edit, Unusable, storable
+from crewroom.system.limits import bound_memory
 
 MEMORY_BYTES = 1_500_000_000
 _DAEMON = sys.stdout.buffer
@@ -88,9 +87,7 @@ def _outcome(job: str, arguments: dict[str, Any]) -> tuple[str, bytes]:
 
 def main() -> None:
     sys.stdout = sys.stderr
-    # macOS does not take this limit.
-    with suppress(ValueError):
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+    bound_memory(MEMORY_BYTES)
     request = json.loads(sys.stdin.buffer.readline())
     try:
         text, content = _outcome(request["job"], request["arguments"])

@@ -1,10 +1,15 @@
-"""A user service that keeps one command running: for systemd, and for launchd."""
+"""A user service that keeps one command running: for systemd, for launchd, and for Windows."""
 
+import json
 import os
 import plistlib
 import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
+
+from crewroom.system import places
+from crewroom.system.processes import python
 
 Command = list[str]
 
@@ -17,6 +22,14 @@ class Service:
     stop: Command
     """Also keeps it from starting at the next login."""
     advice: str
+
+
+def service(name: str, command: Command, variables: dict[str, str]) -> Service:
+    if sys.platform == "win32":
+        return _on_windows(name, command, variables)
+    if sys.platform == "darwin":
+        return launchd(name, command, variables, os.getuid())
+    return systemd(name, command, variables)
 
 
 def systemd(name: str, command: Command, variables: dict[str, str]) -> Service:
@@ -56,8 +69,8 @@ def _quoted(word: str) -> str:
     return '"' + escaped.replace("%", "%%") + '"'
 
 
-def launchd(name: str, command: Command, variables: dict[str, str]) -> Service:
-    library, domain = Path.home() / "Library", f"gui/{os.getuid()}"
+def launchd(name: str, command: Command, variables: dict[str, str], user: int) -> Service:
+    library, domain = Path.home() / "Library", f"gui/{user}"
     file, log = library / "LaunchAgents" / f"{name}.plist", library / "Logs" / f"{name}.log"
     job = {
         "Label": name,
@@ -72,5 +85,23 @@ def launchd(name: str, command: Command, variables: dict[str, str]) -> Service:
         text=plistlib.dumps(job).decode(),
         start=[["launchctl", "bootstrap", domain, str(file)]],
         stop=["launchctl", "bootout", f"{domain}/{name}"],
+        advice=f"Its log: {log}",
+    )
+
+
+def files_on_windows(name: str) -> tuple[Path, Path]:
+    """What to run, and its log."""
+    folder = places.data().with_name("Services")
+    return folder / f"{name}.json", folder / f"{name}.log"
+
+
+def _on_windows(name: str, command: Command, variables: dict[str, str]) -> Service:
+    file, log = files_on_windows(name)
+    manager = python("-P", "-m", "crewroom.system.windows.service")
+    return Service(
+        file=file,
+        text=json.dumps({"command": command, "variables": variables}, indent=2),
+        start=[[*manager, "start", name]],
+        stop=[*manager, "stop", name],
         advice=f"Its log: {log}",
     )

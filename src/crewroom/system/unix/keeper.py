@@ -12,6 +12,8 @@ import subprocess
 import sys
 import threading
 
+assert sys.platform != "win32"
+
 import psutil
 
 PR_SET_CHILD_SUBREAPER = 36

@@ -1,13 +1,17 @@
-"""A command and all its descendants, which end together: with it, on request, or with the daemon."""
+"""Process trees under a keeper, and process groups."""
 
 import asyncio
 import contextlib
+import os
+import signal
 import socket
 import sys
 from asyncio.subprocess import DEVNULL, PIPE, STDOUT, Process
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self
+
+assert sys.platform != "win32"
 
 KEEPER = Path(__file__).with_name("keeper.py")
 END_SECONDS = 10
@@ -53,3 +57,30 @@ class ProcessTree:
             self._lifeline.shutdown(socket.SHUT_WR)
             async with asyncio.timeout(END_SECONDS):
                 await asyncio.get_running_loop().sock_recv(self._lifeline, 1)
+
+
+class ProcessGroup:
+    """Far quicker to start than a tree's keeper. It misses what detaches itself, and may outlive us."""
+
+    def __init__(self, process: Process) -> None:
+        self.process = process
+
+    @classmethod
+    async def start(
+        cls, command: Sequence[str | Path], *, folder: Path, environment: Mapping[str, str]
+    ) -> Self:
+        """With three pipes."""
+        process = await asyncio.create_subprocess_exec(
+            *command,
+            cwd=folder,
+            env=environment,
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=PIPE,
+            start_new_session=True,
+        )
+        return cls(process)
+
+    def stop(self, *, by_force: bool) -> None:
+        with contextlib.suppress(OSError):
+            os.killpg(self.process.pid, signal.SIGKILL if by_force else signal.SIGTERM)

@@ -1,0 +1,1 @@
+"""The longer parts for Linux and macOS."""
