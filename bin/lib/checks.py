@@ -10,6 +10,7 @@ from pathlib import Path
 
 from crewroom.cli import programs
 from crewroom.cli.terminal import Problem
+from crewroom.desktop.libraries import ON_DEBIAN
 from crewroom.system.identity import is_root
 from steps import CHECKOUT, VENV, announce, one_at_a_time, succeeds
 from web_app import WEB, install_packages, with_node
@@ -30,6 +31,9 @@ DESKTOP = {
     "at-spi2-core": "/usr/libexec/at-spi-bus-launcher",
     "python3-gi": "/usr/lib/python3/dist-packages/gi",
     "gir1.2-gtk-3.0": "/usr/share/doc/gir1.2-gtk-3.0",
+    "dunst": "/usr/bin/dunst",
+    "trayer": "/usr/bin/trayer",
+    **{library: f"/usr/share/doc/{library}" for library in ON_DEBIAN},
 }
 LIBREOFFICE = {f"libreoffice-{part}": f"/usr/bin/lo{part}" for part in ("writer", "calc", "impress")}
 # A test spends much of its time waiting, so it takes two workers to fill a core.

@@ -1,4 +1,4 @@
-"""Makes .venv and installs one of the lock files, `run` or `test`, into it.
+"""Makes .venv and installs one of the lock files, `run`, `desktop` or `test`, into it.
 
 With `test`, it also makes the environment of the OIDC provider that the tests sign in through.
 """

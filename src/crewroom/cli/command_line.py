@@ -8,6 +8,7 @@ from crewroom.cli.bench.flags import add_bench
 from crewroom.cli.completion.flags import add_completion
 from crewroom.cli.computer.flags import add_computer
 from crewroom.cli.configuration.flags import add_configuration
+from crewroom.cli.desktop.flags import add_desktop
 from crewroom.cli.doctor.flags import add_doctor
 from crewroom.cli.documents.flags import add_context
 from crewroom.cli.flags import add_command, add_listening, add_no_browser, add_server, add_url
@@ -54,6 +55,7 @@ def parser() -> Parser:
     demo = add_command(commands, "demo", "demo.run:demo", about)
     demo.add_argument("--port", type=int, metavar="N", help="default: any free one")
     add_no_browser(demo)
+    add_desktop(commands)
 
     add_doctor(commands)
     add_task(commands)

@@ -19,7 +19,7 @@ _NEEDED = [Path("/etc/resolv.conf"), Path("/run/current-system")]
 # A profile holds its person's session cookie, with which an agent could approve its own calls.
 _BROWSERS = [".mozilla", ".librewolf", ".zen", "snap/firefox", "snap/chromium", "snap/brave", ".var/app"]
 _BROWSERS_IN_CONFIG = ["mozilla", "google-chrome*", "chromium", "BraveSoftware", "microsoft-edge*"]
-_BROWSERS_IN_CONFIG += ["vivaldi", "opera"]
+_BROWSERS_IN_CONFIG += ["vivaldi", "opera", "crewroom-desktop"]
 # Each worktree's records say where its configuration is.
 GUARDED_IN_GIT = {"hooks": None, "config": "", "worktrees": None}
 

@@ -2,6 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { Monitor, Smartphone } from "lucide-react";
 import { type PushDevice, type PushSettings, useAction } from "@/api";
 import { formatWhen } from "@/i18n/format";
+import { inDesktop } from "@/lib/desktop";
 import { Badge, Button, Notice, Section, Switch, toast, toastRefusal } from "@/ui";
 import { Row, Rows } from "@/ui/Rows";
 import { keepToTabs, turnOff, useObstacle } from "./browser";
@@ -22,7 +23,7 @@ export function Devices({ settings }: { settings: PushSettings }) {
         onChange={(on) => (on ? turningOn.mutate(settings) : turningOff.mutate())}
       />
       {obstacle && <Notice tone="warn">{t(obstacle)}</Notice>}
-      {here?.carrier === "socket" && <Notice>{t("noService")}</Notice>}
+      {here?.carrier === "socket" && !inDesktop && <Notice>{t("noService")}</Notice>}
       <Rows>
         {settings.devices.map((device) => (
           <DeviceRow key={device.id} device={device} />

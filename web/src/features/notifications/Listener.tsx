@@ -1,8 +1,11 @@
 import { useRouter } from "@tanstack/react-router";
 import { useEffect, useEffectEvent, useRef } from "react";
 import { cached, type InboxItem, onEvent, type RoomView } from "@/api";
+import { listenOnDesktop } from "@/features/desktop/listen";
+import { closeOnDesktop, showOnDesktop } from "@/features/desktop/notifications";
 import { useInbox } from "@/features/inbox/state";
 import { useRooms } from "@/features/rooms";
+import { inDesktop } from "@/lib/desktop";
 import { isPoppedOut } from "@/lib/windows";
 import { reconcile, registered } from "./browser";
 import { inTurn } from "./shown";
@@ -13,6 +16,7 @@ const OTHER_TABS_MS = 2000;
 
 onEvent("push.delivered", ({ device, notification }) => {
   if (device !== thisDevice(cached("push_get", {}))?.id) return;
+  if (inDesktop) return isPoppedOut || showOnDesktop(notification);
   // Every tab gets it, and the first to take the lock shows it.
   navigator.locks.request(JSON.stringify(notification), { ifAvailable: true }, async (lock) => {
     if (!lock) return;
@@ -33,6 +37,7 @@ function useClosing(on: boolean) {
   const rooms = useRooms();
   const items = useInbox().data?.items;
   const close = useEffectEvent(async () => {
+    if (inDesktop) return closeOnDesktop((url) => isSettled(new URL(url, location.origin), rooms, items));
     const worker = await registered();
     for (const shown of worker ? await inTurn(() => worker.getNotifications()) : [])
       if (isSettled(new URL(shown.data, location.origin), rooms, items)) shown.close();
@@ -54,6 +59,7 @@ export function Listener() {
   useClosing(!!thisDevice(usePush().data));
   useEffect(() => {
     if (isPoppedOut) return;
+    if (inDesktop) return listenOnDesktop((href) => router.navigate({ href }));
     reconcile().catch(console.warn);
     const opened = ({ data }: MessageEvent) => data.open && router.navigate({ href: data.open });
     navigator.serviceWorker?.addEventListener("message", opened);

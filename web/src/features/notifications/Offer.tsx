@@ -1,6 +1,7 @@
 import { useNavigate } from "@tanstack/react-router";
 import { useEffect, useState } from "react";
 import { myKey } from "@/features/roster";
+import { inDesktop } from "@/lib/desktop";
 import { readStored, writeStored } from "@/lib/stored";
 import { Button } from "@/ui";
 import { useObstacle } from "./browser";
@@ -19,7 +20,7 @@ export function Offer() {
   useEffect(() => {
     if (answered) writeStored(myKey(ANSWERED), true);
   }, [answered]);
-  if (answered || !settings || (obstacle && obstacle !== "install")) return null;
+  if (answered || inDesktop || !settings || (obstacle && obstacle !== "install")) return null;
 
   function showHow() {
     setAnswered(true);

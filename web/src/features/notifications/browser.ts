@@ -1,8 +1,10 @@
 // This browser's side: its permission, its service worker and its subscription.
 import { create } from "zustand";
 import { call, type PushSettings, type WebPushSubscription } from "@/api";
+import { turnOnForDesktop } from "@/features/desktop/notifications";
 import { myKey } from "@/features/roster";
 import { language } from "@/i18n";
+import { inDesktop } from "@/lib/desktop";
 import { readStored, writeStored } from "@/lib/stored";
 import { remember, thisDevice } from "./state";
 
@@ -11,6 +13,7 @@ const ENDPOINT = "pushEndpoint";
 const PATIENCE_MS = 15_000;
 
 function obstacle(): "insecure" | "denied" | "install" | "unsupported" | undefined {
+  if (inDesktop) return undefined;
   if (!isSecureContext) return "insecure";
   if ("Notification" in window && "serviceWorker" in navigator)
     return Notification.permission === "denied" ? "denied" : undefined;
@@ -53,10 +56,12 @@ async function handIn(subscription: PushSubscription | null) {
 }
 
 /** Tabs share one subscription, so they change it in turn. */
-const alone = (work: () => Promise<unknown>) => navigator.locks.request("crewroom.push", work);
+const alone = (work: () => Promise<unknown>) =>
+  inDesktop ? work() : navigator.locks.request("crewroom.push", work);
 
 /** Call it from a click: browsers ask for permission only then. Says whether it was given. */
 export async function turnOn({ public_key }: PushSettings): Promise<boolean> {
+  if (inDesktop) return turnOnForDesktop();
   const granted = (await Notification.requestPermission()) === "granted";
   changed();
   if (granted) await alone(async () => handIn(await subscribe(public_key)));

@@ -18,7 +18,7 @@ export const t = strings("notifications", {
     noService:
       "This browser uses no push service, so notifications come only while a Crewroom tab is open. To try its service again, turn them off and on.",
     current: "This device",
-    tabsOnly: "While a tab is open",
+    tabsOnly: "While Crewroom is open there",
     useTabs: "Use open tabs instead",
     lastSent: "Last notified {{when}}",
     noneSent: "Not notified yet",
@@ -72,7 +72,7 @@ export const t = strings("notifications", {
     noService:
       "这个浏览器没有使用推送服务，只有开着 Crewroom 标签页时才会通知。关闭再开启通知即可重试推送服务。",
     current: "本设备",
-    tabsOnly: "仅在标签页打开时",
+    tabsOnly: "仅在该设备上开着 Crewroom 时",
     useTabs: "改用打开的标签页",
     lastSent: "上次通知：{{when}}",
     noneSent: "还没有通知过",

@@ -3,6 +3,7 @@ import { Bots } from "@/features/bots";
 import { Budgets } from "@/features/budgets";
 import { ComputerAsleep, Engines, NoSandbox } from "@/features/computers";
 import { Connections } from "@/features/connections";
+import { DesktopSettings } from "@/features/desktop/DesktopSettings";
 import { NotificationSettings } from "@/features/notifications/NotificationSettings";
 import { Providers } from "@/features/providers";
 import { useMe } from "@/features/roster";
@@ -22,6 +23,7 @@ import { Workspace } from "./Workspace";
 const TABS = [
   "account",
   "notifications",
+  "desktop",
   "connections",
   "bots",
   "access",
@@ -59,6 +61,7 @@ export function SettingsPage() {
             </>
           )}
           {tab === "notifications" && <NotificationSettings />}
+          {tab === "desktop" && <DesktopSettings />}
           {tab === "connections" && <Connections />}
           {tab === "bots" && <Bots />}
           {tab === "access" && (

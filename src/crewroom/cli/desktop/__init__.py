@@ -1,0 +1,1 @@
+"""`crewroom desktop`."""

@@ -1,0 +1,1 @@
+"""The native window around the web app, with its tray icon and notifications."""
