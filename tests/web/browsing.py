@@ -38,6 +38,16 @@ def sidebar_link(page, name):
     return page.get_by_role("navigation").get_by_role("link").filter(has_text=name)
 
 
+async def more_pages(page):
+    await button(page.get_by_role("navigation", name="Sidebar"), "More").click()
+    return page.get_by_role("dialog", name="More")
+
+
+async def go_to(page, name):
+    """Open one of the app's pages from the sidebar, pinned there or not."""
+    await (await more_pages(page)).get_by_role("link", name=name).click()
+
+
 def composer(page):
     return page.get_by_role("main").get_by_role("textbox", name=re.compile("^(Message|发消息给) "))
 

@@ -3,7 +3,7 @@ from playwright.async_api import expect
 
 from tests.support.correspondents import until_mail, with_mailpit
 from tests.support.merging import Shop
-from tests.web.browsing import PHONE, assert_accessible, button, sidebar_link
+from tests.web.browsing import PHONE, assert_accessible, button, go_to, more_pages, sidebar_link
 from tests.web.crew_pages import assert_accessible_in_both_themes, dialog, fill, manage, row, section
 
 FITS = "[...document.querySelectorAll('html, [role=tabpanel]')].every((e) => e.scrollWidth <= e.clientWidth)"
@@ -29,7 +29,7 @@ async def test_a_stranger_asks_to_join_an_admin_admits_them_and_the_log_tells_it
 
     await sidebar_link(maya, "Needs me").click()
     await maya.get_by_role("article", name="Ann <b>Lee asks to join").get_by_text("Admit").click()
-    await sidebar_link(maya, "Admin").click()
+    await go_to(maya, "Admin")
     await open_tab(maya, "Audit log")
     await expect(row(maya, "maya admitted Ann <b>Lee from the waitlist")).to_contain_text(
         "browser · 127.0.0.1"
@@ -66,7 +66,8 @@ async def test_an_admin_works_through_the_overview_and_a_member_is_kept_out(crew
     admin, member = await with_trouble(crew)
     maya, ben = await page_for(admin, "/admin"), await page_for(member, "/admin")
     await expect(ben.get_by_text("This page is for admins")).to_be_visible()
-    await expect(sidebar_link(ben, "Admin")).to_have_count(0)
+    await expect((await more_pages(ben)).get_by_role("link").last).to_have_text("Usage")
+    await ben.keyboard.press("Escape")
 
     await button(maya, "1 request failed in the last 7 days").click()
     await expect(section(maya, "Failed requests by cause")).to_contain_text("No answer within a day")

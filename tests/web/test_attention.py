@@ -10,7 +10,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.model_server import fails, runs, says
-from tests.web.browsing import PHONE, button, composer, message, say, sidebar_link
+from tests.web.browsing import PHONE, button, composer, go_to, message, say, sidebar_link
 from tests.web.crew_pages import (
     assert_accessible_in_both_themes,
     at_work,
@@ -90,7 +90,7 @@ async def test_triage_is_set_up_and_then_shows_each_of_its_outcomes(crew, launch
     await (await ask_why(maya, "They pass.")).get_by_role("link", name="Maya Chen’s request").click()
     await expect(message(maya, "tests green")).to_have_attribute("aria-current", "true")
 
-    await sidebar_link(maya, "Usage").click()
+    await go_to(maya, "Usage")
     await expect(maya.get_by_text("1 in turns, 3 for triage")).to_be_visible()
     await expect(row(section(maya, "By agent"), "Triage")).to_contain_text("3 calls")
 

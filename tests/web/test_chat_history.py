@@ -94,7 +94,7 @@ async def test_search_and_links_lead_into_old_history_which_pages_both_ways(laun
 
     await maya.keyboard.press("Control+k")
     await maya.keyboard.type("发布 launch\n")
-    hit = maya.get_by_role("list", name="Results").get_by_role("link")
+    hit = maya.get_by_role("region", name="Messages").get_by_role("link")
     await expect(hit.get_by_role("mark")).to_have_text(["发布", "Launch"])
     await hit.click()
     await expect(message(maya, "周五发布")).to_be_in_viewport(ratio=0.95)

@@ -7,7 +7,7 @@ from playwright.async_api import expect
 from tests.support.board import until_task
 from tests.support.crew import eventually
 from tests.support.model_server import says
-from tests.web.browsing import PHONE, assert_accessible, button, composer, message, say, sidebar_link
+from tests.web.browsing import PHONE, assert_accessible, button, composer, go_to, message, say, sidebar_link
 from tests.web.crew_pages import assert_accessible_in_both_themes, dialog, row, section
 
 TEXT = "# Payments\n\nAmounts are cents.\n\n## Errors\n\nRetry twice.\n"
@@ -185,7 +185,7 @@ async def test_conflicts_wait_in_needs_me_and_on_the_page_until_settled(launch, 
 @pytest.mark.full
 async def test_a_file_becomes_a_document_with_a_history(launch, page_for):
     maya = await page_for(launch.maya, launch.path)
-    await sidebar_link(maya, "Documents").click()
+    await go_to(maya, "Documents")
     await expect(maya.get_by_text("No documents yet")).to_be_visible()
 
     async def choose(name, content):
@@ -234,7 +234,7 @@ async def test_a_file_becomes_a_document_with_a_history(launch, page_for):
     )
 
     await write(launch.ben, "Rotate keys.", name="Runbook")
-    await sidebar_link(maya, "Documents").click()
+    await go_to(maya, "Documents")
     await maya.get_by_role("searchbox").fill("euros")
     await expect(maya.get_by_role("main").get_by_role("listitem")).to_have_text([re.compile("Billing")])
     await launch.ben.call("document_lock", name="Billing")

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.support.model_server import calls, runs, says
 from tests.support.vendor_engines import MODELS, vendor_environment
-from tests.web.browsing import PHONE, button, composer, message, say, sidebar_link
+from tests.web.browsing import PHONE, button, composer, go_to, message, say, sidebar_link
 from tests.web.crew_pages import (
     approval,
     assert_accessible_in_both_themes,
@@ -71,7 +71,7 @@ async def test_from_first_run_to_a_second_person_approving_an_agents_command(cre
     await maya.keyboard.press("Enter")
     await expect(message(maya, "It is a tip calculator.")).to_be_visible()
 
-    await sidebar_link(maya, "People").click()
+    await go_to(maya, "People")
     await button(maya, "Invite people").click()
     await button(maya, "Create link").click()
     invitation = await dialog(maya).get_by_text("/join#").inner_text()

@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from tests.support.model_server import calls, says
 from tests.support.repos import new_project
-from tests.web.browsing import PHONE, assert_accessible, button, choose, message, sidebar_link
+from tests.web.browsing import PHONE, assert_accessible, button, choose, go_to, message
 from tests.web.crew_pages import assert_accessible_in_both_themes, dialog, panel, row, section
 
 # Selects these words in an element's text.
@@ -151,7 +151,7 @@ async def test_proposals_are_decided_in_chat_in_needs_me_and_on_the_page(crew, l
     await button(dialog(maya), "Save and accept").click()
     await expect(button(maya, "Edit first")).to_have_count(1)
 
-    await sidebar_link(maya, "Memory").click()
+    await go_to(maya, "Memory")
     await button(maya, "1 proposal waits").click()
     await button(entry(maya, "Reviews"), "Reject").click()
     await dialog(maya).get_by_label("Reason").fill("Not a rule")
@@ -275,7 +275,7 @@ async def test_ten_thousand_entries_are_paged_searched_and_walked_by_keyboard(la
     await maya.keyboard.type(" 4242")
     await expect(entries(maya)).to_have_text([re.compile("Shelf 4242 is")])
     await maya.goto("/search?q=4242")
-    await section(maya, "In memory").get_by_role("link").click()
+    await section(maya, "Memory").get_by_role("link").click()
     await expect(panel(maya, "Entry")).to_contain_text("Shelf 4242")
 
 

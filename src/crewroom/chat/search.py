@@ -17,11 +17,18 @@ _LATEST_IN_A_ROOM = "room = $4 ORDER BY seq DESC"
 async def newest(call: Call, query: str, room: str | None, author: str | None, limit: int) -> list[Message]:
     wanted = (query, *rooms.reader_of(call), room, author, limit)
     found = await _among_the_latest(call, wanted, room, FIRST_LOOK)
-    if 0 < len(found) < limit and (enough := 2 * FIRST_LOOK * limit // len(found)) <= LONGEST_LOOK:
+    if enough := second_look(FIRST_LOOK, len(found), limit):
         found = await _among_the_latest(call, wanted, room, enough)
     if len(found) == limit:
         return found
     return await _listed(call, "SELECT search_messages($1::text::tsquery, $2, $3, $4, $5, $6)", *wanted)
+
+
+def second_look(looked_at: int, found: int, limit: int) -> int | None:
+    """How many of the latest promise a full page, if that is few enough to look through."""
+    if 0 < found < limit and (enough := 2 * looked_at * limit // found) <= LONGEST_LOOK:
+        return enough
+    return None
 
 
 async def _among_the_latest(

@@ -47,6 +47,11 @@ def of_message(text: str, attachments: Iterable[File]) -> list[str]:
     return of_text(" ".join([text, *(file.name for file in attachments)]))
 
 
+def as_tsvector(text: str) -> str:
+    """The value for a column. No term has a quote or a backslash."""
+    return " ".join(f"'{term}'" for term in of_text(text))
+
+
 def wanted(typed: str) -> list[tuple[str, bool]]:
     """Each term to look for, and whether it may be a beginning, as a word of three letters or more may."""
     found: list[tuple[str, bool]] = []

@@ -58,6 +58,7 @@ _TITLES_IN_CHINESE = {
     "mail_over_budget": "{who} 收到的邮件超出了预算",
     "mail_skipped": "发给 {who} 的一封邮件未能收取",
     "imap_failing": "{who} 无法从 {address} 收信",
+    "applicant": "{name} 申请加入",
     "task_nudge": "{name} 需要跟进",
 }
 

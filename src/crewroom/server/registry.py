@@ -134,6 +134,7 @@ _MODULES = {
     "bridges": ["verbs", "running"],
     "pods": ["verbs", "following"],
     "notifications": ["verbs"],
+    "search": ["verbs"],
     "admin": ["auditing", "audit_verbs", "export.verbs", "installation", "queues", "sightings", "waitlist"],
 }
 

@@ -94,6 +94,7 @@ async def create(
         "sender": creator,
         "follows": None if readers is None else new.follows or (new.origin and new.origin.room),
         "branch": new.branch or _branch(number, new.title, room.id),
+        **tasks.search_terms(new.title, new.description, new.criteria),
     }
     places = ", ".join(f"${place}" for place in range(1, len(columns) + 1))
     (row,) = await change.db.fetch(

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from crewroom.agents.shapes import WORK_MOVED
-from crewroom.chat import rooms
+from crewroom.chat import rooms, terms
 from crewroom.kernel.calls import Call, Change
 from crewroom.kernel.database import assignments
 from crewroom.kernel.ids import is_subagent, of_a_subagent
@@ -42,6 +42,7 @@ READABLE = "(SELECT may_read(rooms, $1, $2) FROM rooms WHERE rooms.id = tasks.id
 ON_THE_BOARD = f"NOT {of_a_subagent('id')}"
 
 _AS_JSON = ("attachments", "waits", "origin")
+_SEARCHED = ("title", "description", "criteria")
 _NUMBER = re.compile(r"\s*(?:t[-\s]?|#)?([0-9]{1,9})\s*", re.IGNORECASE)
 _IN_WORDS: dict[TaskState, str] = {
     "draft": "is a draft",
@@ -93,8 +94,15 @@ def storable(columns: dict[str, Any]) -> list[Any]:
     return [to_jsonable_python(value) if name in _AS_JSON else value for name, value in columns.items()]
 
 
+def search_terms(title: str, description: str, criteria: list[str]) -> dict[str, str]:
+    whole = " ".join([title, description, *criteria])
+    return {"title_terms": terms.as_tsvector(title), "terms": terms.as_tsvector(whole)}
+
+
 async def update(change: Change, task: Task, **columns: Any) -> Task:
     """With no columns, it only tells clients that the task's record has grown."""
+    if columns.keys() & _SEARCHED:
+        columns |= search_terms(*(columns.get(name, getattr(task, name)) for name in _SEARCHED))
     always = ["version = version + 1", *["moved_at = clock_timestamp()"] * ("state" in columns)]
     (row,) = await change.db.fetch(
         f"UPDATE tasks SET {assignments(columns, *always)} WHERE id = $1 RETURNING {COLUMNS}",

@@ -1247,6 +1247,10 @@ export interface Api {
       input: Nothing;
       output: WorkspaceExport;
     };
+    workspace_search: {
+      input: SearchWorkspace;
+      output: Hits;
+    };
     workspace_update: {
       input: UpdateWorkspace;
       output: Workspace;
@@ -7862,6 +7866,66 @@ export interface WorkspaceExport {
    * GET this within 5 minutes, signed in as you are now, for the zip.
    */
   path: string;
+}
+export interface SearchWorkspace {
+  query: string;
+  /**
+   * By default, all.
+   *
+   * @maxItems 5
+   */
+  kinds?: ("task" | "document" | "memory" | "mail" | "message")[];
+  /**
+   * Only messages, in this room.
+   */
+  room?: string | null;
+  /**
+   * Only messages, by this member.
+   */
+  author?: string | null;
+  /**
+   * Of each kind.
+   */
+  limit?: number;
+}
+export interface Hits {
+  /**
+   * Kind by kind. Matches in a title or a name come first, and then the newest.
+   */
+  hits: Hit[];
+  /**
+   * The kinds that have more than were given.
+   */
+  more: ("task" | "document" | "memory" | "mail" | "message")[];
+}
+export interface Hit {
+  kind: "task" | "document" | "memory" | "mail" | "message";
+  id: string;
+  /**
+   * A task's number and title, a document's name, a mail's subject, a memory's type, or a room's name.
+   */
+  title: string;
+  /**
+   * The text around the first word that was found.
+   */
+  excerpt: string;
+  /**
+   * A handle, or a mail's sender.
+   */
+  author: string;
+  /**
+   * A message's room, or a mail's thread.
+   */
+  room: string | null;
+  /**
+   * The message that a reply hangs off.
+   */
+  thread: string | null;
+  at: string;
+  /**
+   * Its path in the web app.
+   */
+  url: string;
 }
 export interface UpdateWorkspace {
   name: string;

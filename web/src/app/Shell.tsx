@@ -7,6 +7,7 @@ import { Navigation } from "@/features/navigation";
 import { MemberPanel } from "@/features/people";
 import { useOpenRoom } from "@/features/rooms";
 import { TurnPanel } from "@/features/turns";
+import { useServerWords } from "@/i18n/serverWords";
 import { usePanels } from "@/lib/panels";
 import { useMainRoom } from "@/lib/windows";
 import { Banners } from "./Banners";
@@ -58,6 +59,7 @@ export function Stage({ children }: { children: ReactNode }) {
 }
 
 function Panel() {
+  useServerWords();
   const { member, turn, thread, details } = usePanels();
   const room = useOpenRoom();
 

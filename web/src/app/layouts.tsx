@@ -1,10 +1,18 @@
 import { createRootRoute, createRoute, redirect } from "@tanstack/react-router";
 import { queryClient, Refusal, verbQuery } from "@/api";
 import { connect } from "@/api/socket";
+import { language } from "@/i18n";
+import { loadServerWords } from "@/i18n/serverWords";
 import { readPanels } from "@/lib/panels";
 import { Shell } from "./Shell";
 
-export const rootRoute = createRootRoute();
+export const rootRoute = createRootRoute({
+  // A room is shown at once, and its few sentences of the server's are drawn again. Other pages wait.
+  loader: async ({ location: { pathname } }) => {
+    const loading = language() === "zh" && loadServerWords();
+    if (!/^\/(rooms\/|$)/.test(pathname)) await loading;
+  },
+});
 
 let connected = false;
 

@@ -45,8 +45,9 @@ const chatPages = [
   createRoute({
     getParentRoute,
     path: "/search",
-    validateSearch: (search): { q?: string; in?: string; by?: string } => ({
+    validateSearch: (search): { q?: string; kind?: string; in?: string; by?: string } => ({
       q: textIn(search.q),
+      kind: textIn(search.kind),
       in: textIn(search.in),
       by: textIn(search.by),
     }),

@@ -1,5 +1,6 @@
 import i18next from "i18next";
 import { create } from "zustand";
+import { loadServerWords } from "./serverWords";
 
 export type Language = "en" | "zh";
 export const LANGUAGES: Record<Language, string> = { en: "English", zh: "简体中文" };
@@ -9,12 +10,18 @@ const preferred = globalThis.localStorage?.getItem(STORED) ?? globalThis.navigat
 const languageOf = (tag?: string | null): Language => (tag?.startsWith("zh") ? "zh" : "en");
 const useStore = create(() => ({ language: languageOf(preferred) }));
 
+async function turnTo(language: Language) {
+  if (language === "zh") await loadServerWords();
+  useStore.setState({ language });
+}
+
 // Chosen in another tab or window.
 globalThis.addEventListener?.("storage", ({ key, newValue }) => {
-  if (key === STORED) useStore.setState({ language: languageOf(newValue) });
+  if (key === STORED) turnTo(languageOf(newValue));
 });
 
 export const language = () => useStore.getState().language;
+export const otherLanguage = (): Language => (language() === "en" ? "zh" : "en");
 export const useLanguage = () => useStore((state) => state.language);
 
 /** For `Intl` and `<html lang>`. English keeps the browser's region, and with it its clock and date order. */
@@ -25,7 +32,7 @@ export function locale(): string {
 
 export function setLanguage(chosen: Language) {
   localStorage.setItem(STORED, chosen);
-  useStore.setState({ language: chosen });
+  return turnTo(chosen);
 }
 
 // React escapes what it renders, and a user's text must never be read as a placeholder.
@@ -34,6 +41,8 @@ i18next.init({
   initAsync: false,
   interpolation: { escapeValue: false, skipOnVariables: true },
 });
+
+export type InBoth = [shown: string, other: string];
 
 type Key<English> = {
   [K in keyof English]: K extends `${infer Stem}_${"one" | "other"}` ? Stem : K;
@@ -57,11 +66,18 @@ export function strings<const English extends Record<string, string>>(
 ) {
   i18next.addResourceBundle("en", feature, texts.en);
   i18next.addResourceBundle("zh", feature, texts.zh);
-  return <K extends Key<English>>(key: K, ...[values]: Values<Needed<English, K>>): string => {
-    const replace: Record<string, string | number> = values ?? {};
+  function read(lng: Language, key: string, replace: Record<string, string | number> = {}): string {
     const count = typeof replace.count === "number" ? { count: replace.count } : {};
-    return i18next.t(key as string, { ns: feature, lng: language(), replace, ...count });
-  };
+    return i18next.t(key, { ns: feature, lng, replace, ...count });
+  }
+  const t = <K extends Key<English>>(key: K, ...[values]: Values<Needed<English, K>>) =>
+    read(language(), key, values);
+  /** In the reader's language and then in the other, for what is found by its words in either. */
+  t.inBoth = <K extends Key<English>>(key: K, ...[values]: Values<Needed<English, K>>): InBoth => [
+    read(language(), key, values),
+    read(otherLanguage(), key, values),
+  ];
+  return t;
 }
 
 /** A feature's string for a key that the server chose, if it has one. */

@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { explain } from "@/i18n/refusals";
+import { useServerWords } from "@/i18n/serverWords";
 import { TONES, type Tone } from "./Badge";
 import { Prose } from "./Prose";
 import { t } from "./strings";
@@ -35,6 +36,7 @@ interface RefusalProps {
 
 /** A failure in words, or nothing if there is none. */
 export function RefusalNotice({ error, onRetry, className }: RefusalProps) {
+  useServerWords();
   if (!error) return null;
   return (
     <Notice tone="danger" className={className}>

@@ -39,11 +39,14 @@ interface OptionsProps<T> {
   label: string;
   options: ReturnType<typeof useOptions<T>>;
   className?: string;
+  /** A heading stands above the first of each run of options that have the same one. */
+  headingOf?: (item: T) => string | undefined;
   children: (item: T) => ReactNode;
 }
 
-export function Options<T>({ label, options, className, children }: OptionsProps<T>) {
+export function Options<T>({ label, options, className, headingOf, children }: OptionsProps<T>) {
   if (options.items.length === 0) return null;
+  const headings = options.items.map((item) => headingOf?.(item));
   return (
     <div
       id={options.id}
@@ -52,7 +55,13 @@ export function Options<T>({ label, options, className, children }: OptionsProps
       tabIndex={-1}
       className={clsx("overflow-y-auto", className)}
     >
-      {options.items.map((item, index) => (
+      {options.items.map((item, index) => [
+        headings[index] && headings[index] !== headings[index - 1] && (
+          // biome-ignore lint/suspicious/noArrayIndexKey: as the option below it
+          <div key={`above-${index}`} aria-hidden className="px-2.5 pt-2 pb-1 font-medium text-faint text-xs">
+            {headings[index]}
+          </div>
+        ),
         // biome-ignore lint/a11y/useKeyWithClickEvents: the text field takes the keys
         <div
           // biome-ignore lint/suspicious/noArrayIndexKey: an option is its place in the list
@@ -64,11 +73,11 @@ export function Options<T>({ label, options, className, children }: OptionsProps
           onMouseDown={(event) => event.preventDefault()}
           onMouseMove={() => index !== options.index && options.moveTo(index)}
           onClick={() => options.onPick(item)}
-          className="flex h-9 touch:h-11 cursor-pointer scroll-my-1.5 items-center gap-2.5 rounded-md px-2.5 aria-selected:bg-active"
+          className="flex h-9 touch:h-11 cursor-pointer scroll-mt-9 scroll-mb-1.5 items-center gap-2.5 rounded-md px-2.5 aria-selected:bg-active"
         >
           {children(item)}
-        </div>
-      ))}
+        </div>,
+      ])}
     </div>
   );
 }

@@ -144,10 +144,10 @@ async def diff(change: Change, document: str, before: int, after: int) -> Diff:
 async def insert(call: Call, name: str, room: Room | None) -> Document | None:
     """A document with no version yet, or None if the name is taken."""
     row = await call.db.fetchrow(
-        "INSERT INTO documents (id, name, name_key, room, private, author, updated_by)"
-        f" VALUES ($1, $2, $3, $4, $5, $6, $6) ON CONFLICT DO NOTHING RETURNING {COLUMNS}",
+        "INSERT INTO documents (id, name, name_key, room, private, author, updated_by, name_terms)"
+        f" VALUES ($1, $2, $3, $4, $5, $6, $6, $7) ON CONFLICT DO NOTHING RETURNING {COLUMNS}",
         *(new_id("document"), name, name_key(name), room and room.id, bool(room and room.private)),
-        call.caller.handle,
+        *(call.caller.handle, terms.as_tsvector(name)),
     )
     if row is None:
         return None
@@ -177,6 +177,7 @@ async def _record_name(change: Change, document: str, name: str) -> None:
 async def update(change: Change, document: Document, **columns: Any) -> Document:
     if "name" in columns:
         columns["name_key"] = name_key(columns["name"])
+        columns["name_terms"] = terms.as_tsvector(columns["name"])
         await _record_name(change, document.id, columns["name"])
     try:
         await change.db.execute(

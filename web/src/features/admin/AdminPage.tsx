@@ -11,8 +11,9 @@ import { Overview } from "./Overview";
 import { Queues } from "./Queues";
 import { SignUp } from "./SignUp";
 import { t } from "./strings";
+import { TABS } from "./tabs";
 
-const TABS = {
+const CONTENTS = {
   overview: Overview,
   members: Members,
   signUp: SignUp,
@@ -20,16 +21,14 @@ const TABS = {
   budgets: Budgets,
   queues: Queues,
   audit: AuditLog,
-};
-type Tab = keyof typeof TABS;
-const NAMES = Object.keys(TABS) as Tab[];
+} satisfies Record<(typeof TABS)[number], unknown>;
 
 export function AdminPage() {
   const admin = isAdmin(useMe());
   const navigate = useNavigate();
   const asked = useSearch({ strict: false }).tab;
-  const tab = NAMES.find((each) => each === asked) ?? "overview";
-  const Content = TABS[tab];
+  const tab = TABS.find((each) => each === asked) ?? "overview";
+  const Content = CONTENTS[tab];
   useTitle(t("admin"));
   return (
     <>
@@ -40,7 +39,7 @@ export function AdminPage() {
         <Tabs
           label={t("admin")}
           value={tab}
-          tabs={NAMES.map((value) => ({ value, label: t(value) }))}
+          tabs={TABS.map((value) => ({ value, label: t(value) }))}
           onChange={(chosen) => navigate({ to: "/admin", search: { tab: chosen }, replace: true })}
         >
           <div className="mx-auto flex w-full max-w-3xl flex-col gap-8 pb-6 md:pt-4">

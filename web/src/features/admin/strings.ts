@@ -1,5 +1,4 @@
 import { stringIf, strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("admin", {
   en: {
@@ -304,8 +303,3 @@ export const t = strings("admin", {
 /** One of the server's codes in words, or as it is if it is not known here. */
 export const wordFor = (kind: "code" | "duty" | "bot" | "platform", code: string) =>
   stringIf("admin", `${kind}_${code}`) ?? code;
-
-refusalsInChinese({
-  domains_needed: "请至少填写一个域名，例如 example.com。",
-  nobody_verifies: "只有登录服务商才能验证邮箱，而这台服务器还没有配置。",
-});

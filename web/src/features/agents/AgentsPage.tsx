@@ -5,6 +5,7 @@ import { type Agent, useVerb } from "@/api";
 import { ComputerAsleep, engineTitle } from "@/features/computers";
 import { useOpenDirect } from "@/features/rooms";
 import { isAdmin, useMe } from "@/features/roster";
+import { useIntent } from "@/lib/intents";
 import { useOpenPanel } from "@/lib/panels";
 import { Avatar, Button, buttonClass, EmptyState, IconButton, Loading, Page, RefusalNotice } from "@/ui";
 import { Row, Rows } from "@/ui/Rows";
@@ -19,6 +20,7 @@ export function AgentsPage() {
   const openPanel = useOpenPanel();
   const { data, error, isPending, refetch } = useVerb("agent_list", {});
   const [creating, setCreating] = useState(false);
+  useIntent("newAgent", () => setCreating(true));
   return (
     <Page
       title={t("agents")}

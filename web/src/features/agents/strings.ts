@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("agents", {
   en: {
@@ -236,17 +235,4 @@ export const t = strings("agents", {
     resumeHint: "在它所在电脑的终端里接着聊：",
     copyResume: "复制恢复命令",
   },
-});
-
-refusalsInChinese({
-  model_needed: "托管引擎需要一个模型，请选择服务商和模型。",
-  bad_model: "这不是有效的模型名称，请检查后重试。",
-  cannot_become_external:
-    "它不能改为外部智能体，否则其所有者的程序就能读到别人私下对它说的话。请另建一个智能体。",
-  bad_stand_in: "智能体不能做自己的替补。请另选一个，或指定一个模型。",
-  bad_command: ({ message }) => `这不是有效的命令行。（${message}）`,
-  no_such_agent: "这位成员不是智能体。",
-  no_conversation: "它在这里还没有对话，先问它点什么吧。",
-  no_such_rule: "没有这条规则，它可能已被撤销。",
-  busy: "它正在这里工作。请停止这一轮，或等它结束。",
 });

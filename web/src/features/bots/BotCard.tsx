@@ -3,6 +3,7 @@ import { useState } from "react";
 import { type Bot, call } from "@/api";
 import { useMember, useRoster } from "@/features/roster";
 import { formatWhen } from "@/i18n/format";
+import { inWords } from "@/i18n/refusals";
 import { Badge, Button, ConfirmDialog, Dialog, IconButton, Menu, MenuItem, Notice } from "@/ui";
 import { NoRows, Row, Rows } from "@/ui/Rows";
 import { ReplaceCredentials } from "./Credentials";
@@ -81,11 +82,15 @@ function Trouble({ bot, onReplace }: { bot: Bot; onReplace: () => void }) {
   if (!error || !error_at) return null;
   if (state === "retrying") return <Notice tone="warn">{`${t("retryingHint")} ${error}`}</Notice>;
   if (state !== "refused") {
-    return <p className="text-faint text-xs">{t("lastError", { when: formatWhen(error_at), error })}</p>;
+    return (
+      <p className="text-faint text-xs">
+        {t("lastError", { when: formatWhen(error_at), error: inWords(error) })}
+      </p>
+    );
   }
   return (
     <Notice tone="danger">
-      {`${t("refusedHint")} ${error} `}
+      {`${t("refusedHint")} ${inWords(error)} `}
       {bot.may_manage ? (
         <button type="button" onClick={onReplace} className="font-medium underline underline-offset-2">
           {t("replace")}

@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import type { Bot, Undelivered } from "@/api";
+import { inWords } from "@/i18n/refusals";
 import { PLATFORMS } from "./state";
 import { t } from "./strings";
 
@@ -13,7 +14,7 @@ export function UndeliveredMark({ bot, item }: { bot: Bot; item: Undelivered }) 
       >
         {t("notDeliveredTo", { platform: PLATFORMS[bot.platform].title })}
       </Link>
-      {` · ${item.waits ? t("waits") : item.reason}`}
+      {` · ${item.waits ? t("waits") : inWords(item.reason)}`}
     </p>
   );
 }

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("bots", {
   en: {
@@ -167,15 +166,4 @@ export const t = strings("bots", {
     resend: "重试",
     discard: "忽略",
   },
-});
-
-refusalsInChinese({
-  another_bot: "这些凭据属于另一个机器人。请把它作为新的机器人添加。",
-  bad_credentials: ({ message }) => `平台不接受这些凭据，请重新复制。（${message}）`,
-  bot_in_use: "这个机器人已经在这台服务器上设置过了。请先在那里移除，或另建一个。",
-  no_such_bot: "没有这个机器人，可能已被移除。",
-  bot_not_linked: "你还没有绑定这个机器人。请获取绑定码并发给它。",
-  not_your_bot: "这是别人自用的机器人。请使用共享的机器人，或添加你自己的。",
-  platform_unreachable: ({ message }) => `连不上平台，没有保存任何内容，请重试。（${message}）`,
-  too_many_bots: "你设置的机器人已达上限。请先移除一个。",
 });

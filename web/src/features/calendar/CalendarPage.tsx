@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { Bot, CalendarDays, CalendarSync, Plus } from "lucide-react";
 import { useEffect, useState } from "react";
 import { myKey } from "@/features/roster";
+import { useIntent } from "@/lib/intents";
 import { useNarrow } from "@/lib/media";
 import { usePanels } from "@/lib/panels";
 import { readStored, writeStored } from "@/lib/stored";
@@ -91,6 +92,9 @@ export function CalendarPage() {
     edit({ draft: routineAfter(now, agent?.handle) });
   }
 
+  useIntent("newEvent", onNew);
+  useIntent("schedule", onSchedule);
+  useIntent("transferCalendar", () => setTransferring(true));
   useKeys(view, items, {
     ...Object.fromEntries(VIEWS.map((view) => [view[0], () => go({ view })])),
     t: () => go({ date: undefined }),

@@ -1,6 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
-import { OBSTACLES_IN_CHINESE } from "./obstacles";
 
 export const t = strings("calendar", {
   en: {
@@ -334,25 +332,4 @@ export const t = strings("calendar", {
     didNotStart: "未能开始。{{why}}",
     openMessage: "查看消息",
   },
-});
-
-refusalsInChinese({
-  ...OBSTACLES_IN_CHINESE,
-  no_such_event: "找不到这个日程。它可能已被删除，或是私密的。",
-  no_such_occurrence: "这一次已被移动或删除，请在日历中重新选择。",
-  occurrence_needed: "请先在日历中选择要修改的那一次。",
-  series_only: "单独一次只能修改标题、时间、地点和备注。其他改动请应用于“这一次及以后”或“全部”。",
-  bad_rule: ({ message }) => `重复规则有误，请修改后重试。（${message}）`,
-  too_frequent: ({ message }) => `重复得太频繁了，请加大间隔。（${message}）`,
-  never_occurs: "按这条规则，日程一次也不会发生。请检查规则和结束日期。",
-  ends_before_start: "结束早于开始，请选择更晚的结束时间。",
-  too_many_exceptions: "这个日程单独修改过的次数太多了，请改用“这一次及以后”。",
-  cannot_move: "这条规则指定了具体的日期或时间。请修改规则，或只移动这一次。",
-  in_the_past: "这个时间已经过去，指令不会运行。请选择更晚的时间。",
-  bad_time: ({ message }) => `日期超出了支持的范围。（${message}）`,
-  agent_needed: "指令需要由智能体执行，请选择一个。",
-  room_needed: "请选择在哪个房间唤醒智能体。",
-  wrong_room: "指令只能在群组或私信里运行，请另选房间。",
-  not_invited: "你不是这个日程的参与者，请让组织者邀请你。",
-  no_instruction: "这个日程没有指令，请先编辑并添加一条。",
 });

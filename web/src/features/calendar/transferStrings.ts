@@ -1,6 +1,6 @@
 import { Refusal } from "@/api";
 import { language, strings } from "@/i18n";
-import { explain, refusalsInChinese } from "@/i18n/refusals";
+import { explain } from "@/i18n/refusals";
 
 export const t = strings("calendarTransfer", {
   en: {
@@ -62,12 +62,6 @@ export const t = strings("calendarTransfer", {
     revokeHint: "使用它的应用将不再收到更新。你可以重新生成一个。",
     revoke: "吊销",
   },
-});
-
-refusalsInChinese({
-  not_a_calendar: "这不是 iCalendar 文件。请从日历应用导出 .ics 文件；如果是压缩包，请先解压。",
-  no_such_feed: "这个链接已被吊销，请重新生成。",
-  too_many_events: ({ message }) => `文件里的日程太多，请拆分后导入。（${message}）`,
 });
 
 const SKIPPED_IN_CHINESE: Record<string, string> = {

@@ -2,6 +2,7 @@ import { Cloud, Laptop, Server } from "lucide-react";
 import type { ReactNode } from "react";
 import type { ComputerView, EngineFacts } from "@/api";
 import { formatList, formatWhen } from "@/i18n/format";
+import { inWords } from "@/i18n/refusals";
 import { Badge, Notice } from "@/ui";
 import { Prose } from "@/ui/Prose";
 import { ComputerActions } from "./ComputerActions";
@@ -98,7 +99,8 @@ function Details({ computer }: { computer: ComputerView }) {
               ofPods("sandbox")
             ) : (
               <>
-                <Badge tone="warn">{t("sandboxOff")}</Badge> <Prose>{facts.sandbox_problem ?? ""}</Prose>
+                <Badge tone="warn">{t("sandboxOff")}</Badge>{" "}
+                <Prose>{inWords(facts.sandbox_problem ?? "")}</Prose>
               </>
             )}
           </Detail>

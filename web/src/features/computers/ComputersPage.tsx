@@ -3,6 +3,7 @@ import { Plus } from "lucide-react";
 import { useState } from "react";
 import { useVerb } from "@/api";
 import { useMe } from "@/features/roster";
+import { useIntent } from "@/lib/intents";
 import { Button, Loading, Page, RefusalNotice } from "@/ui";
 import { NoRows } from "@/ui/Rows";
 import { ComputerCard } from "./ComputerCard";
@@ -13,6 +14,7 @@ export function ComputersPage() {
   const navigate = useNavigate();
   const { code } = useSearch({ strict: false });
   const [adding, setAdding] = useState(false);
+  useIntent("pair", () => setAdding(true));
   const { data, error, isPending, refetch } = useVerb("computer_list", {});
   const { handle } = useMe();
   const all = data?.computers ?? [];

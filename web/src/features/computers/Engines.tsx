@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { CircleCheck, CircleDashed, RefreshCw, TriangleAlert } from "lucide-react";
 import { type ComputerView, type EngineFacts, useAction, useVerb } from "@/api";
 import { useMe } from "@/features/roster";
+import { inWords } from "@/i18n/refusals";
 import { Badge, Button, Notice, RefusalNotice, Section, Spinner, toast } from "@/ui";
 import { Prose } from "@/ui/Prose";
 import { Row, Rows } from "@/ui/Rows";
@@ -92,7 +93,7 @@ export function NoSandbox({ computer }: { computer?: string | null }) {
   if (!facts || facts.sandbox) return null;
   return (
     <Notice tone="warn">
-      {t("noSandbox")} <Prose>{facts.sandbox_problem ?? ""}</Prose>
+      {t("noSandbox")} <Prose>{inWords(facts.sandbox_problem ?? "")}</Prose>
     </Notice>
   );
 }

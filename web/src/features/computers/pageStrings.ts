@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("computersPage", {
   en: {
@@ -134,9 +133,4 @@ export const t = strings("computersPage", {
     pair: "配对",
     paired: "{{name}} 已配对",
   },
-});
-
-refusalsInChinese({
-  no_such_code: "配对码错误、已被使用或已过期。请核对，或重新运行 crewroom computer pair。",
-  computer_name_taken: "已有电脑使用这个名称，请换一个。",
 });

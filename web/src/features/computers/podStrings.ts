@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("pods", {
   en: {
@@ -63,11 +62,4 @@ export const t = strings("pods", {
     deleteHint: "它的存储卷也会删除，包括所有文件和引擎登录信息。此操作无法撤销。",
     sandbox: "Pod 本身",
   },
-});
-
-refusalsInChinese({
-  not_a_pod: "这台电脑不是 Pod。",
-  pod_in_use: "还有智能体在这个 Pod 里运行。请先移走或移除它。",
-  reserved_variable: "Pod 需要这个变量保持原样，请换一个名称。",
-  too_many_variables: "这个 Pod 的变量已达上限，请先移除一个。",
 });

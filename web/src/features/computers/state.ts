@@ -9,6 +9,7 @@ import {
   useVerb,
 } from "@/api";
 import { memberNamed } from "@/features/roster";
+import { inWords } from "@/i18n/refusals";
 import { t } from "./strings";
 
 export const BUILT_IN = "built-in";
@@ -73,7 +74,7 @@ export const isReady = (engine: EngineFacts) => engine.installed && engine.signe
 /** What to do about an engine that cannot be used. The command comes from the computer's own sentence. */
 export function engineFix({ installed, signed_in, problem = "" }: EngineFacts): string {
   const command = /`[^`]+`/.exec(problem)?.[0];
-  if (!command || (installed && signed_in !== false)) return problem;
+  if (!command || (installed && signed_in !== false)) return inWords(problem);
   return t(installed ? "signInWith" : "installWith", { command });
 }
 

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("computers", {
   en: {
@@ -108,19 +107,4 @@ export const t = strings("computers", {
     wholeHome: "这是整个主目录。智能体可以修改工作文件夹里的内容，建议只选一个项目。",
     useFolder: "使用这个文件夹",
   },
-});
-
-refusalsInChinese({
-  asleep: "电脑没有响应。请确认那台电脑上的 Crewroom 正在运行。",
-  bad_folder: ({ message }) => `无法使用这个文件夹，请检查路径或另选一个。（${message}）`,
-  no_such_computer: "没有这台电脑，请在电脑列表里核对名称。",
-  may_not_place: "你不能在这台电脑上放置智能体，也不能更改它们的工作方式。请让它的主人允许，或另选一台。",
-  may_not_command: "你不能指挥这台电脑上的智能体。请让它的主人允许。",
-  not_your_computer: "只有这台电脑的主人才能这样做。",
-  built_in_off: "运维人员已关闭内置电脑。请配对一台电脑并选择它。",
-  pods_off: "这台服务器没有启用 Pod。请联系运维人员，或另选一台电脑。",
-  pod_limit: "这个工作区的 Pod 已达上限。请在“电脑”页面删除一个，或请运维人员调高上限。",
-  pod_taken: "这个 Pod 只属于另一个智能体，请另选一台电脑。",
-  pod_starting: "Pod 还在启动，请稍后重试。",
-  revoked: "这台电脑已被吊销。请另选一台，或重新配对。",
 });

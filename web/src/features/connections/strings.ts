@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("connections", {
   en: {
@@ -94,9 +93,4 @@ export const t = strings("connections", {
     revokeTitle: "撤销 {{name}}？",
     revokeHint: "它会立即失去访问权限。它已交给团队的工作会继续进行。",
   },
-});
-
-refusalsInChinese({
-  no_such_connection: "没有这个连接，它可能已被撤销。",
-  too_many_connections: "你已有 100 个连接。请先撤销一个。",
 });

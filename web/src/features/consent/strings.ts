@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("consent", {
   en: {
@@ -60,19 +59,4 @@ export const t = strings("consent", {
     tellApp: "返回 {{place}}",
     home: "打开 Crewroom",
   },
-});
-
-const faulty = ({ message }: Error) =>
-  `应用发来的请求有误，请更新应用，或改用粘贴令牌的方式连接。（${message}）`;
-
-refusalsInChinese({
-  bad_ticket: "这个地址不完整。请回到应用重新发起登录。",
-  other_issuer: "这次登录是在另一个地址发起的。请在应用中填写本页所在的地址。",
-  invalid_client: "这个应用没有在这里注册。请在应用中移除这台服务器，再重新添加。",
-  unlisted_redirect: "应用要跳转到它没有登记的地址。请在应用中移除这台服务器，再重新添加。",
-  unusable_client_document: ({ message }) =>
-    `无法使用这个应用的说明文件。请改用“设置”中的令牌连接。（${message}）`,
-  invalid_target: ({ message }) => `应用要访问的不是这台服务器，请检查在应用中填写的地址。（${message}）`,
-  invalid_request: faulty,
-  unsupported_response_type: faulty,
 });

@@ -6,6 +6,7 @@ import { RoomFolder } from "@/features/computers";
 import { RoomProject } from "@/features/projects";
 import { roomTitle } from "@/features/rooms";
 import { useRoster } from "@/features/roster";
+import { useIntent } from "@/lib/intents";
 import { Button, ConfirmDialog, Field, Input, RefusalNotice, toast } from "@/ui";
 import { Answering } from "./Answering";
 import { t } from "./strings";
@@ -73,6 +74,8 @@ function Naming({ room }: { room: RoomView }) {
 function Exits({ room }: { room: RoomView }) {
   const navigate = useNavigate();
   const [asking, setAsking] = useState<"leave" | "archive" | null>(null);
+  useIntent("leaveRoom", () => setAsking("leave"));
+  useIntent("archiveRoom", () => setAsking("archive"));
   const dialog = { onClose: () => setAsking(null), danger: true };
   return (
     <div className="flex flex-wrap gap-2">

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("diff", {
   en: {
@@ -100,11 +99,4 @@ export const t = strings("diff", {
     keyFold: "折叠或展开文件",
     keySplit: "合并或并排",
   },
-});
-
-refusalsInChinese({
-  too_many_findings: "这次交付的评论已达上限，请退回给作者。",
-  no_delivery: "没有这次交付。",
-  no_such_finding: "这条评论已不存在。",
-  already_sent: "这条评论已进入记录，不能再删除。",
 });

@@ -1,7 +1,6 @@
 import { keepPreviousData } from "@tanstack/react-query";
 import { useEffect, useState } from "react";
 import { type Document, onEvent, onReconnect, patch, refreshSoon, useVerb } from "@/api";
-import "./refusals";
 
 export const LONGEST = 200_000;
 export const LONGEST_NAME = 120;

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("entry", {
   en: {
@@ -88,27 +87,4 @@ export const t = strings("entry", {
     joinAs: "你的 {{provider}} 账号是 {{account}}。其他成员只会看到你的名字和用户名。",
     notYetMember: "你还不是成员",
   },
-});
-
-const WAYS = "如果你是成员，请用其他方式登录后在“设置 > 账号”里关联它；否则请索取邀请。";
-
-refusalsInChinese({
-  no_such_sign_in: "这台服务器不提供这种登录方式，请换一种。",
-  stale_sign_in: () => t("stale"),
-  member_removed: "你已被移出这个工作区。请联系它的管理员恢复你的账号。",
-  not_linked: ({ data }) => `${data.provider} 账号 ${data.account} 没有关联这里的任何成员。${WAYS}`,
-  email_unverified: ({ data }) =>
-    `${data.provider} 未确认邮箱 ${data.account} 属于你，所以不能凭它登录。请先在那里验证邮箱再重试。${WAYS}`,
-  identity_taken: ({ data }) =>
-    `${data.provider} 账号 ${data.account} 已关联另一位成员。请用它登录后取消关联，或换一个账号。`,
-  nothing_to_join: ({ data }) =>
-    `${data.provider} 的用户应加入工作区 ${data.workspace}，但它不存在。请告诉服务器的管理者。`,
-  sign_in_unavailable: ({ data }) =>
-    `${data.provider} 暂时无法使用。请稍后再试，或告诉服务器的管理者。（${data.cause}）`,
-  sign_in_refused: ({ data }) =>
-    `${data.provider} 没有确认你的身份。请重新开始；如果一直这样，请告诉服务器的管理者。（${data.cause}）`,
-  dead_link: "这个链接已被使用或已过期。请索取新链接，或运行 crewroom admin link。",
-  unknown_host: "服务器不接受这个域名。请把 --public-url 设为它。",
-  other_site: "这个请求来自其他站点。如果使用了代理，请把 --public-url 设为代理的地址。",
-  wrong_sign_in: "用户名和密码不匹配。请重试，或索取登录链接。",
 });

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("folder", {
   en: {
@@ -52,12 +51,4 @@ export const t = strings("folder", {
     tooLarge: "文件太大，无法在这里下载。请到智能体所在的电脑上复制。",
     changed: "文件在读取时发生了变化，请重试。",
   },
-});
-
-refusalsInChinese({
-  no_folder: "它还没有在这里工作过，先问它点什么吧。",
-  folder_not_yours: "这些文件在一台你无权指挥其智能体的电脑上。请让电脑的主人授权。",
-  folder_shared:
-    "这个文件夹里还有你不在其中的私密房间的工作。请让智能体把文件作为附件发来，或为本房间单独设置工作文件夹。",
-  bad_path: ({ message }) => `打不开这个路径，请刷新后重试。（${message}）`,
 });

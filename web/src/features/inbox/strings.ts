@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("inbox", {
   en: {
@@ -170,5 +169,3 @@ export const t = strings("inbox", {
     notifications: "通知设置",
   },
 });
-
-refusalsInChinese({ needs_an_answer: "智能体会一直等下去，请直接答复它。" });

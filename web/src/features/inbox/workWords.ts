@@ -1,11 +1,13 @@
 // The items that come from tasks, plans and the merge queue.
+
 import type { InboxItem } from "@/api";
 import { memberNamed } from "@/features/roster";
 import { nudgeInWords } from "@/features/tasks/nudges";
 import { language } from "@/i18n";
+import { inWords, translated } from "@/i18n/refusals";
 import { t } from "./strings";
 
-// The server's sentence follows as it came: it names the files, or quotes an agent or git.
+// For a sentence that is not known, which follows as it came: it may be an agent's or git's.
 const CAUSES_IN_CHINESE: Record<string, string> = {
   gave_up: "重试次数已用完。",
   out_of_rounds: "退回的次数已达项目上限。",
@@ -52,7 +54,7 @@ export function workTitleOf({ kind, code, member, values }: InboxItem): string |
 
 export function causeInWords(code: string, reason: string): string {
   const cause = language() === "zh" && CAUSES_IN_CHINESE[code];
-  return cause ? `${cause}（${reason}）` : reason;
+  return translated(reason) ?? (cause ? `${cause}（${reason}）` : reason);
 }
 
 export function workReasonOf({ kind, code, reason, values }: InboxItem): string {
@@ -64,5 +66,5 @@ export function workReasonOf({ kind, code, reason, values }: InboxItem): string 
   const { name: who } = memberNamed(values.reviewer ?? "");
   if (code === "no_change") return t("noChange");
   if (code !== "approve" && code !== "changes" && code !== "none") return "";
-  return `${t(`verdict_${code}`, { who })} ${reason ?? ""}`;
+  return `${t(`verdict_${code}`, { who })} ${inWords(reason ?? "")}`;
 }

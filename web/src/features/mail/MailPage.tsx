@@ -3,6 +3,7 @@ import clsx from "clsx";
 import { Mail, SquarePen } from "lucide-react";
 import { useState } from "react";
 import { isAdmin, useMe } from "@/features/roster";
+import { useIntent } from "@/lib/intents";
 import { useTitle } from "@/lib/title";
 import { Button, buttonClass, EmptyState, Loading, Page, RefusalNotice, TopBar } from "@/ui";
 import { readMailAddress } from "./address";
@@ -20,6 +21,7 @@ export function MailPage() {
   const address = readMailAddress(useSearch({ strict: false }));
   const { data, error, refetch } = useMailboxes();
   const [writing, setWriting] = useState(false);
+  useIntent("newMail", () => setWriting(true));
   useTitle(t("mail"));
   if (!data) {
     return (

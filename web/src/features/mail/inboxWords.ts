@@ -1,7 +1,9 @@
 // Apart from the page's strings, since a notification is worded before any page of mail has loaded.
+
 import type { InboxItem } from "@/api";
 import { memberNamed } from "@/features/roster";
 import { language, strings } from "@/i18n";
+import { translated } from "@/i18n/refusals";
 
 const t = strings("mailItems", {
   en: {
@@ -28,7 +30,7 @@ const t = strings("mailItems", {
   },
 });
 
-// The server's sentence follows as it came: it names the host, or quotes it.
+// For a sentence that is not known, which follows as it came.
 const TROUBLES_IN_CHINESE: Record<string, string> = {
   no_way_out: "还没有设置发信方式。",
   mailbox_off: "邮箱已关闭。",
@@ -47,7 +49,7 @@ const TROUBLES_IN_CHINESE: Record<string, string> = {
 
 export function troubleInWords(code: string | null | undefined, message: string): string {
   const cause = language() === "zh" && TROUBLES_IN_CHINESE[code ?? ""];
-  return cause ? `${cause}（${message}）` : message;
+  return translated(message) ?? (cause ? `${cause}（${message}）` : message);
 }
 
 export const whySkipped = (code?: string | null) => t(code === "mailbox_full" ? code : "too_large");

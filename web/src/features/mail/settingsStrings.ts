@@ -1,6 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
-import { troubleInWords } from "./inboxWords";
 
 export const t = strings("mailSettings", {
   en: {
@@ -175,13 +173,4 @@ export const t = strings("mailSettings", {
     secret: "Webhook 的密钥",
     secretHint: "只显示这一次。请把这两个值填给 `deploy/cloudflare-email-worker` 里的 Worker。",
   },
-});
-
-for (const code of ["login_refused", "bad_certificate", "no_tls", "private_host"]) {
-  refusalsInChinese({ [code]: ({ message }) => troubleInWords(code, message) });
-}
-refusalsInChinese({
-  password_needed: "更换服务器后，请重新填写密码。",
-  mailbox_in_use: "这个账户已连接到另一个智能体。",
-  still_checking: "检查还在进行，请稍后再看。",
 });

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("mail", {
   en: {
@@ -262,14 +261,4 @@ export const t = strings("mail", {
     changedElsewhere: "这份草稿刚在别处被修改过。取消即可查看那个版本。",
     keepMine: "改用我的版本",
   },
-});
-
-refusalsInChinese({
-  mailbox_off: "这个邮箱已关闭，请先在设置里开启。",
-  no_recipient: "邮件需要收件人，请填写地址。",
-  empty_mail: "邮件需要正文或附件。",
-  replaced: "智能体已改写这份草稿，请查看新的一份。",
-  nothing_to_retry: "这封邮件既没有失败，也没有延迟。",
-  not_set_aside: "智能体已经收到这封邮件了。",
-  no_such_mail: "没有这封邮件，或它不在你的邮箱里。",
 });

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("notes", {
   en: {
@@ -46,9 +45,4 @@ export const t = strings("notes", {
     overtaken: "你编辑期间，这条笔记被改动了。再次保存会覆盖这次改动。",
     save: "保存",
   },
-});
-
-refusalsInChinese({
-  no_such_note: "这条笔记已不存在。",
-  too_many_notes: "这个范围的笔记已达上限，请先删除一些。",
 });

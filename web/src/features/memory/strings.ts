@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("memory", {
   en: {
@@ -64,8 +63,6 @@ export const t = strings("memory", {
     importAndExport: "Import and export",
     import: "Import from Markdown",
     export: "Export to Markdown",
-    inMemory: "In memory",
-    moreEntries: "Show more entries",
     via: "{{name}} via {{via}}",
     fromMessage: "From a message",
     newEntry: "New entry",
@@ -224,8 +221,6 @@ export const t = strings("memory", {
     importAndExport: "导入与导出",
     import: "从 Markdown 导入",
     export: "导出为 Markdown",
-    inMemory: "记忆中的条目",
-    moreEntries: "显示更多条目",
     via: "{{name}}（通过 {{via}}）",
     fromMessage: "来自消息",
     newEntry: "新建条目",
@@ -320,16 +315,4 @@ export const t = strings("memory", {
     replaceNewer: "取代较新的条目",
     keepBoth: "两条都保留",
   },
-});
-
-refusalsInChinese({
-  no_such_memory: "这个条目已被删除，或你无权查看。",
-  decided: "这条提议已经有人处理过了。",
-  no_such_scope: "没有这个范围，请另选一个。",
-  not_in_force: "这个条目已不再生效，请重新查看后再试。",
-  never_in_force: "这个条目从未生效过，请改为接受它。",
-  still_superseded: "取代它的条目仍在生效。请先停用那个条目，或移除它们的关系。",
-  bad_relation: ({ message }) => `这两个条目之间不能建立这种关系。（${message}）`,
-  too_many_relations: "关系太多了，请先移除一些。",
-  scope_full: "这个范围的条目已达上限，请先停用一些。",
 });

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("messages", {
   en: {
@@ -143,13 +142,4 @@ export const t = strings("messages", {
     seeSteps: "查看步骤",
     makeTask: "转为任务",
   },
-});
-
-refusalsInChinese({
-  no_such_message: "没有这条消息，或它在你未加入的房间里。",
-  no_such_file: "没有这个文件，或它在你未加入的房间里。",
-  deleted: "这条消息已被删除。",
-  empty_message: "消息需要有文字或附件。",
-  too_many: ({ message }) => `数量已达上限，请先移除一些。（${message}）`,
-  not_yours: ({ message }) => `你没有权限这样做。（${message}）`,
 });

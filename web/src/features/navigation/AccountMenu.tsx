@@ -16,7 +16,7 @@ export function AccountMenu() {
     <button
       type="button"
       aria-label={t("account", { name: me.name })}
-      className="mx-2 mt-1 mb-2 flex h-10 shrink-0 items-center gap-2 rounded-lg px-2 text-left hover:bg-hover aria-expanded:bg-active"
+      className="mx-2 mt-1 mb-2 flex h-10 touch:h-11 shrink-0 items-center gap-2 rounded-lg px-2 text-left hover:bg-hover aria-expanded:bg-active"
     >
       <Avatar member={{ ...me, online }} size={24} presence />
       <span className="flex-1 truncate font-medium text-sm">{me.name}</span>

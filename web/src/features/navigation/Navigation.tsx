@@ -1,21 +1,21 @@
 import { useRouter } from "@tanstack/react-router";
-import { useEffect, useEffectEvent } from "react";
+import { lazy, Suspense, useEffect, useEffectEvent } from "react";
 import { useNeedsMeCount } from "@/features/inbox";
 import { MemoryDialogs } from "@/features/memory/overlay";
 import { NotificationListener } from "@/features/notifications";
 import { RoomDialogs, urgentIn } from "@/features/rooms";
 import { TaskDialogs } from "@/features/tasks/overlay";
 import { setDrawer, useDrawer } from "@/lib/drawer";
-import { shortcut } from "@/lib/keys";
 import { useTitleBadge } from "@/lib/title";
 import { isPoppedOut } from "@/lib/windows";
-
-import { Dialog, Kbd, Modal, ModalTitle } from "@/ui";
+import { Modal, ModalTitle } from "@/ui";
 import { useMyRooms } from "./myRooms";
 import { show, useOverlay } from "./overlays";
 import { Sidebar } from "./Sidebar";
 import { Switcher } from "./Switcher";
 import { t } from "./strings";
+
+const Shortcuts = lazy(async () => ({ default: (await import("./Shortcuts")).Shortcuts }));
 
 /** Every way of getting about: the sidebar or its drawer, the switcher, the keys and the tab's title. */
 export function Navigation() {
@@ -69,59 +69,18 @@ export function Navigation() {
         <Modal
           onClose={() => setDrawer(false)}
           aria-describedby={undefined}
-          className="fixed inset-y-0 left-0 z-40 flex w-76 max-w-[85vw] animate-slide-in flex-col bg-frame pb-[env(safe-area-inset-bottom)] shadow-float outline-none"
+          className="fixed inset-y-0 left-0 z-40 flex w-76 max-w-[85vw] animate-slide-in flex-col bg-frame pt-[env(safe-area-inset-top)] pb-[env(safe-area-inset-bottom)] shadow-float outline-none"
         >
           <ModalTitle className="sr-only">{t("sidebar")}</ModalTitle>
           <Sidebar />
         </Modal>
       )}
       {overlay === "switcher" && <Switcher />}
-      {overlay === "shortcuts" && <Shortcuts />}
+      <Suspense>{overlay === "shortcuts" && <Shortcuts />}</Suspense>
       <NotificationListener />
       <RoomDialogs />
       <TaskDialogs />
       <MemoryDialogs />
     </>
-  );
-}
-
-const KEYS = [
-  ["jump", shortcut("K")],
-  ["needsMe", shortcut("I")],
-  ["keyRoom", "Alt ↑ ↓"],
-  ["keyUnread", "Alt Shift ↑ ↓"],
-  ["keyNewLine", "Shift Enter"],
-  ["keyEditLast", "↑"],
-  ["keyWalk", "↑ ↓"],
-  ["keyAct", "R · T · E · W · Enter"],
-  ["keyMakeTask", "Shift C"],
-  ["keyRemember", "M"],
-  ["keyInboxMove", "J K"],
-  ["keyInboxAllow", "A · Shift A · D"],
-  ["keyInboxAct", "C · S · R · E"],
-  ["keyBoardMove", "↑ ↓ ← →"],
-  ["keyBoardCarry", "Shift ↑ ↓ ← →"],
-  ["keyBoardAct", "Enter · A · L · D · S"],
-  ["keyBoardPriority", "0 – 9"],
-  ["keyBoardNew", "C · / · V"],
-  ["keyMemory", "J K · C · E · /"],
-  ["keyClose", "Esc"],
-  ["shortcuts", shortcut("/")],
-] as const;
-
-function Shortcuts() {
-  return (
-    <Dialog title={t("shortcuts")} onClose={() => show(null)}>
-      <dl className="divide-y text-sm">
-        {KEYS.map(([name, keys]) => (
-          <div key={name} className="flex items-center justify-between gap-4 py-2">
-            <dt>{t(name)}</dt>
-            <dd>
-              <Kbd>{keys}</Kbd>
-            </dd>
-          </div>
-        ))}
-      </dl>
-    </Dialog>
   );
 }

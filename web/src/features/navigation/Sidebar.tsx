@@ -1,34 +1,26 @@
-import { Link } from "@tanstack/react-router";
+import { Link, useParams } from "@tanstack/react-router";
 import clsx from "clsx";
-import { Compass, Pencil, Plus, Search } from "lucide-react";
+import { ChevronDown, Compass, Pencil, Plus, Search } from "lucide-react";
 import type { ReactNode } from "react";
 import type { RoomView } from "@/api";
 import { useHasDraft } from "@/features/composer";
-import { useNeedsMeCount } from "@/features/inbox";
-import { useUnreadMail } from "@/features/mail/mailboxes";
 import { NotificationOffer } from "@/features/notifications";
 import { RoomIcon, RoomName, startNewDirect, startNewRoom, urgentIn, useOpenDirect } from "@/features/rooms";
 import { myHandle, useMembers, useSession } from "@/features/roster";
 import { shortcut } from "@/lib/keys";
 import { Avatar, Count, IconButton, Kbd, Logo } from "@/ui";
 import { AccountMenu } from "./AccountMenu";
-import { useDestinations } from "./destinations";
 import { useMyRooms } from "./myRooms";
 import { show } from "./overlays";
+import { Pages } from "./Pages";
+import { ANY_SEARCH, ICON, ROW, usePreferences } from "./rows";
 import { t } from "./strings";
 
-const ROW =
-  "flex h-7.5 touch:h-10 w-full items-center gap-2 rounded-md px-2 text-left text-sm touch:text-base -outline-offset-2 hover:bg-hover aria-[current=page]:bg-active aria-[current=page]:text-ink";
-const ICON = "mx-0.5 text-faint";
-const ANY_SEARCH = { includeSearch: false };
 const MOST_SUGGESTED = 8;
 
 export function Sidebar() {
   const { workspace } = useSession();
   const { groups, directs } = useMyRooms();
-  const destinations = useDestinations();
-  const needsMe = useNeedsMeCount();
-  const mail = useUnreadMail();
   const openDirect = useOpenDirect();
   const unmet = useMembers()
     .filter(({ active, handle }) => active && handle !== myHandle())
@@ -45,7 +37,7 @@ export function Sidebar() {
       <button
         type="button"
         onClick={() => show("switcher")}
-        className="mx-2 flex h-8 touch:h-10 shrink-0 items-center gap-2 rounded-md border bg-surface px-2 text-faint text-sm shadow-card hover:border-line-strong"
+        className="mx-2 flex h-8 touch:h-11 shrink-0 items-center gap-2 rounded-md border bg-surface px-2 text-faint text-sm shadow-card hover:border-line-strong"
       >
         <Search className={ICON} />
         <span className="flex-1 truncate text-left">{t("jump")}</span>
@@ -53,38 +45,15 @@ export function Sidebar() {
           <Kbd>{shortcut("K")}</Kbd>
         </span>
       </button>
-      <div className="relative flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto p-2">
-        <div className="flex flex-col gap-px">
-          {destinations.map(({ to, name, icon: Icon }) => (
-            <Link
-              key={to}
-              to={to}
-              title={name === "needsMe" ? shortcut("I") : undefined}
-              activeOptions={ANY_SEARCH}
-              className={`${ROW} text-soft`}
-            >
-              <Icon className={ICON} />
-              <span className="flex-1">{t(name)}</span>
-              {name === "needsMe" && needsMe > 0 && (
-                <Count urgent value={needsMe} label={t("waiting", { count: needsMe })} />
-              )}
-              {name === "mail" && mail > 0 && <Count value={mail} label={t("unread", { count: mail })} />}
-            </Link>
-          ))}
-        </div>
-        <Group title={t("rooms")} action={t("newRoom")} onAction={startNewRoom}>
-          {groups.map((room) => (
-            <RoomLink key={room.id} room={room} />
-          ))}
+      <div className="relative flex min-h-0 flex-1 flex-col gap-3 overflow-y-auto p-2">
+        <Pages />
+        <Group name="rooms" rooms={groups} action={t("newRoom")} onAction={startNewRoom}>
           <Link to="/rooms" activeOptions={{ exact: true, ...ANY_SEARCH }} className={`${ROW} text-faint`}>
             <Compass className={ICON} />
             {t("browse")}
           </Link>
         </Group>
-        <Group title={t("directs")} action={t("newDirect")} onAction={startNewDirect}>
-          {directs.map((room) => (
-            <RoomLink key={room.id} room={room} />
-          ))}
+        <Group name="directs" rooms={directs} action={t("newDirect")} onAction={startNewDirect}>
           {unmet.map((member) => (
             <button
               key={member.handle}
@@ -111,20 +80,40 @@ export function Sidebar() {
 }
 
 interface GroupProps {
-  title: string;
+  name: "rooms" | "directs";
+  rooms: RoomView[];
   action: string;
   onAction: () => void;
   children: ReactNode;
 }
 
-function Group({ title, action, onAction, children }: GroupProps) {
+/** Folded, it keeps the open room and those with something unread. */
+function Group({ name, rooms, action, onAction, children }: GroupProps) {
+  const [chosen, choose] = usePreferences();
+  const folded = chosen[name] === false;
+  const current = useParams({ strict: false }).room;
   return (
     <div className="flex flex-col gap-px">
-      <div className="flex items-center justify-between pr-1 pb-0.5 pl-2.5">
-        <h2 className="font-medium text-faint text-xs">{title}</h2>
+      <div className="flex items-center justify-between pr-1 pl-1">
+        <h2 className="font-medium text-faint text-xs">
+          <button
+            type="button"
+            aria-expanded={!folded}
+            onClick={() => choose(name, folded)}
+            className="flex h-6 touch:h-11 items-center gap-1 rounded-md px-1.5 hover:bg-hover"
+          >
+            {t(name)}
+            <ChevronDown className={clsx("size-3", folded && "-rotate-90")} />
+          </button>
+        </h2>
         <IconButton icon={Plus} size="sm" label={action} onClick={onAction} />
       </div>
-      {children}
+      {rooms
+        .filter(({ id, unread }) => !folded || unread > 0 || id === current)
+        .map((room) => (
+          <RoomLink key={room.id} room={room} />
+        ))}
+      {!folded && children}
     </div>
   );
 }

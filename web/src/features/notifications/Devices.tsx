@@ -3,6 +3,7 @@ import { Monitor, Smartphone } from "lucide-react";
 import { type PushDevice, type PushSettings, useAction } from "@/api";
 import { formatWhen } from "@/i18n/format";
 import { inDesktop } from "@/lib/desktop";
+import { inWords } from "@/i18n/refusals";
 import { Badge, Button, Notice, Section, Switch, toast, toastRefusal } from "@/ui";
 import { Row, Rows } from "@/ui/Rows";
 import { keepToTabs, turnOff, useObstacle } from "./browser";
@@ -45,7 +46,7 @@ function DeviceRow({ device: { id, name, current, carrier, sent_at, problem } }:
       detail={
         <>
           {carrier === "socket" ? `${t("tabsOnly")} · ${last}` : last}
-          {problem && <p className="text-danger">{t("problem", { problem })}</p>}
+          {problem && <p className="text-danger">{t("problem", { problem: inWords(problem) })}</p>}
         </>
       }
     >

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("notifications", {
   en: {
@@ -111,12 +110,4 @@ export const t = strings("notifications", {
     notifyMe: "通知我",
     noThanks: "不用了",
   },
-});
-
-refusalsInChinese({
-  bad_endpoint: "推送服务必须使用公网 https 地址，或由服务器管理员列入 CREWROOM_PUSH_PRIVATE_SERVICES。",
-  too_many_devices: "开启通知的设备已达上限，请先移除一台。",
-  no_such_device: "那台设备没有开启通知，请先在那台设备上开启。",
-  device_gone: "那台设备的订阅已失效，请在那台设备上重新开启通知。",
-  not_pushed: ({ message }) => `推送没有成功，请稍后重试，或在那台设备上关闭再开启通知。（${message}）`,
 });

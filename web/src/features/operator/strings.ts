@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("operator", {
   en: {
@@ -48,10 +47,4 @@ export const t = strings("operator", {
     month: "本月",
     spend: "{{cost}} · {{tokens}} Token",
   },
-});
-
-refusalsInChinese({
-  dead_pass: "链接已过期。请运行 `crewroom admin overview --link` 获取新链接。",
-  operator_network:
-    "此地址不能访问运维入口。请在服务器本机不经代理访问，或把你的地址加入 CREWROOM_OPERATOR_NETWORKS，并把代理加入 CREWROOM_TRUSTED_PROXIES。",
 });

@@ -3,6 +3,7 @@ import { useState } from "react";
 import type { Member } from "@/api";
 import { useOpenDirect } from "@/features/rooms";
 import { isAdmin, useMe, useMembers } from "@/features/roster";
+import { useIntent } from "@/lib/intents";
 import { matching } from "@/lib/matching";
 import { useOpenPanel } from "@/lib/panels";
 import { Avatar, Badge, Button, IconButton, Input, Page, Section } from "@/ui";
@@ -27,6 +28,7 @@ export function Roster({ about }: { about?: (person: Member) => string | undefin
   const people = useMembers().filter(({ kind }) => kind === "person");
   const [query, setQuery] = useState("");
   const [inviting, setInviting] = useState(false);
+  useIntent("invite", () => setInviting(true));
   const found = matching(people, query.trim().replace(/^@/, ""), ({ name, handle, title }) => [
     name,
     handle,

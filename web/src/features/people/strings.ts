@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("people", {
   en: {
@@ -95,11 +94,4 @@ export const t = strings("people", {
     madeBy: "由 {{name}} 创建 · {{when}} 过期",
     revoke: "撤销",
   },
-});
-
-refusalsInChinese({
-  last_owner: "工作区必须有一位所有者，请先把其他人设为所有者。",
-  owners_only: "只有所有者才能变更所有者，请联系他们。",
-  not_a_person: "这是一个智能体，请在“智能体”页管理。",
-  no_such_invitation: "没有这个邀请，它可能已被撤销。",
 });

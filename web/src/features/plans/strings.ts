@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("plans", {
   en: {
@@ -157,11 +156,4 @@ export const t = strings("plans", {
     capabilities: "能力",
     capabilitiesHint: "分配时要求智能体具备的能力，用逗号分隔。",
   },
-});
-
-refusalsInChinese({
-  no_such_plan: "没有这个计划，或它在你未加入的房间里。",
-  plan_decided: ({ data }) => (data.state === "approved" ? "这个计划已经批准了。" : "这个计划已被拒绝。"),
-  newer_revision: "这个计划又有了新的提案，请先查看。",
-  plan_full: "这个计划的任务数已达上限。",
 });

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("profile", {
   en: {
@@ -28,9 +27,4 @@ export const t = strings("profile", {
     clear: "清除",
     notAPicture: "这个文件不是图片。请选择 PNG、JPEG、GIF、WebP 或 AVIF。",
   },
-});
-
-refusalsInChinese({
-  handle_taken: "这个用户名已被现有或以前的成员使用，请换一个。",
-  bad_avatar: "头像须为不超过 5 MB 的 PNG、JPEG、GIF、WebP 或 AVIF 图片。",
 });

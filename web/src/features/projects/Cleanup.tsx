@@ -1,5 +1,6 @@
 import { onEvent, type Project, patch, useAction, useVerb } from "@/api";
 import { formatWhen } from "@/i18n/format";
+import { inWords } from "@/i18n/refusals";
 import { Button, Notice, RefusalNotice, Section, toastRefusal } from "@/ui";
 import { Prose } from "@/ui/Prose";
 import { Snippet } from "@/ui/Snippet";
@@ -29,7 +30,7 @@ export function Cleanup({ project: { id: project } }: { project: Project }) {
       <RefusalNotice error={error} onRetry={refetch} />
       {data?.problem && (
         <Notice tone="warn">
-          <Prose>{data.problem}</Prose>
+          <Prose>{inWords(data.problem)}</Prose>
         </Notice>
       )}
       {data?.ended_at && !data.problem && (

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("projectsPage", {
   en: {
@@ -212,14 +211,4 @@ export const t = strings("projectsPage", {
     saved: "已保存的工作，在项目文件夹里运行这些命令即可查看",
     setAside: "存放被 git 忽略的文件的文件夹",
   },
-});
-
-refusalsInChinese({
-  not_a_repository: ({ message }) => `这不是一个可用的 git 仓库，请另选一个文件夹。（${message}）`,
-  subfolder: ({ message }) => `这是仓库里的子文件夹，请选择仓库的顶层文件夹。（${message}）`,
-  git_too_old: "这台电脑上的 git 版本太旧，项目需要 2.38 或更新的版本。",
-  no_commit: "这个仓库还没有任何提交，请先提交一次。",
-  no_such_branch: ({ message }) => `仓库里没有这个分支。（${message}）`,
-  project_busy: ({ message }) => `项目里还有未完成的任务，请先完成或取消它们。（${message}）`,
-  too_many_projects: "项目数量已达上限，请先归档一个。",
 });

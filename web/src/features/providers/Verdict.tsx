@@ -1,17 +1,18 @@
 import type { Listing } from "@/api";
+import { inWords } from "@/i18n/refusals";
 import { Notice } from "@/ui";
 import { Prose } from "@/ui/Prose";
 import { t } from "./strings";
 
 // The server words its advice for a room. Here, the reader is at that place already.
-const DIRECTIONS = " in Settings, under Models";
+const DIRECTIONS = / in Settings, under Models|在“设置 › 模型”中/;
 
 /** What a provider said when it was asked for its models. */
 export function Verdict({ listing: { ok, problem, models } }: { listing: Listing }) {
   if (!ok) {
     return (
       <Notice tone="danger">
-        <Prose>{t("failed", { problem: problem.replace(DIRECTIONS, "") })}</Prose>
+        <Prose>{t("failed", { problem: inWords(problem).replace(DIRECTIONS, "") })}</Prose>
       </Notice>
     );
   }

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("providers", {
   en: {
@@ -142,11 +141,4 @@ export const t = strings("providers", {
     removeHint: "它的密钥会被删除。使用其模型的智能体在换用其他模型之前无法回答。",
     remove: "移除",
   },
-});
-
-refusalsInChinese({
-  half_a_price: "输入价格和输出价格须同时填写，或都不填。",
-  key_needed: "已保存的密钥只会发往原来的地址，请重新输入密钥。",
-  unknown_provider: "没有这个名称的服务商。请在设置中添加，或另选一个。",
-  no_such_provider: "没有这个服务商。请在设置中添加，或另选一个。",
 });

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("rooms", {
   en: {
@@ -45,13 +44,4 @@ export const t = strings("rooms", {
     join: "加入",
     joined: "已加入",
   },
-});
-
-refusalsInChinese({
-  no_such_room: "没有这个房间，或你不在其中。请查看房间列表。",
-  not_in_room: "只有房间成员才能这样做，请先加入房间。",
-  name_taken: "这个名称已被使用，请换一个。",
-  archived: ({ message }) => `它已归档，请先恢复。（${message}）`,
-  direct_room: "私信的成员和设置不能更改。请改为创建私密房间。",
-  bad_lead: "主理智能体必须是房间里的智能体。请先添加，或另选一个。",
 });

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("routing", {
   en: {
@@ -84,5 +83,3 @@ export const t = strings("routing", {
     out_not_allowed: "无权为此使用它的电脑或项目所在的电脑。",
   },
 });
-
-refusalsInChinese({ no_weights: "至少要有一项权重大于 0。" });

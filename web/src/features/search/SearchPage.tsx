@@ -1,41 +1,57 @@
-import { keepPreviousData } from "@tanstack/react-query";
 import { useNavigate, useSearch } from "@tanstack/react-router";
 import { Search, SearchX } from "lucide-react";
-import { useEffect, useState } from "react";
-import { type Message, onEvent, patch, useVerb } from "@/api";
-import { plainText } from "@/features/markdown";
-import { SearchHits } from "@/features/memory/SearchHits";
-import { MessageCard } from "@/features/messages";
-import { byTitle, roomTitle, useRoom, useRooms } from "@/features/rooms";
+import { type KeyboardEvent, useEffect, useState } from "react";
+import type { Hit } from "@/api";
+import { byTitle, roomTitle, useRooms } from "@/features/rooms";
 import { useMembers } from "@/features/roster";
+import { isComposing } from "@/lib/keys";
 import { Button, EmptyState, Input, Loading, Page, RefusalNotice, Select } from "@/ui";
-import { excerpt } from "./excerpt";
+import { Segments } from "@/ui/Choices";
+import { Rows } from "@/ui/Rows";
+import { HitLink } from "./hits";
+import { useHits } from "./state";
 import { t } from "./strings";
 
+type Kind = Hit["kind"];
+type Address = { q?: string; kind?: string; in?: string; by?: string };
+
+const KINDS: Kind[] = ["message", "task", "memory", "document", "mail"];
 const SETTLE_MS = 200;
+const OF_EACH_KIND = 5;
 const FIRST_PAGE = 30;
 const MOST = 200;
 
-onEvent("message.updated", (changed) =>
-  patch("chat_search", ({ messages }) => ({
-    messages: messages
-      .map((each) => (each.id === changed.id ? changed : each))
-      .filter(({ deleted }) => !deleted),
-  })),
-);
+/** The arrows lead from the field through the results, and / leads back. */
+function walk(event: KeyboardEvent<HTMLElement>) {
+  const stops = [
+    ...event.currentTarget.querySelectorAll<HTMLElement>("input[type=search], section :is(a, button)"),
+  ];
+  const at = stops.indexOf(event.target as HTMLElement);
+  if (at < 0 || isComposing(event) || event.altKey) return;
+  if (event.key === "ArrowDown") stops[at + 1]?.focus();
+  else if (event.key === "ArrowUp") stops[at - 1]?.focus();
+  else if (event.key === "/" && at > 0) stops[0]?.focus();
+  else return;
+  event.preventDefault();
+}
+
+function useFilter() {
+  const navigate = useNavigate();
+  return (change: Address) =>
+    navigate({ to: "/search", search: (old) => ({ ...old, ...change }), replace: true });
+}
+
+const only = (kind?: Kind) => ({ kind, ...(kind !== "message" && { in: undefined, by: undefined }) });
 
 export function SearchPage() {
   const search = useSearch({ strict: false });
   const navigate = useNavigate();
-  const rooms = useRooms().toSorted(byTitle);
-  const members = useMembers();
+  const filter = useFilter();
   const query = search.q ?? "";
+  const kind = search.in || search.by ? "message" : KINDS.find((each) => each === search.kind);
   // What is typed and has not reached the address yet.
   const [typed, setTyped] = useState<string | null>(null);
   if (typed === query) setTyped(null);
-
-  const filter = (change: typeof search) =>
-    navigate({ to: "/search", search: { ...search, ...change }, replace: true });
 
   useEffect(() => {
     if (typed === null) return;
@@ -47,97 +63,113 @@ export function SearchPage() {
 
   return (
     <Page title={t("search")}>
-      <search className="grid grid-cols-2 gap-2 sm:grid-cols-[1fr_10rem_10rem]">
+      <search onKeyDown={walk} className="flex flex-1 flex-col gap-3">
         <Input
           type="search"
           autoFocus
           maxLength={1000}
-          aria-label={t("searchMessages")}
-          placeholder={t("searchMessages")}
+          aria-label={t("search")}
+          placeholder={t("hint")}
           value={typed ?? query}
           onChange={(event) => setTyped(event.target.value)}
-          className="max-sm:col-span-2"
         />
-        <Select
-          aria-label={t("room")}
-          value={search.in ?? ""}
-          onChange={({ target }) => filter({ in: target.value || undefined })}
-        >
-          <option value="">{t("anywhere")}</option>
-          {rooms.map((room) => (
-            <option key={room.id} value={room.id}>
-              {roomTitle(room)}
-            </option>
-          ))}
-        </Select>
-        <Select
-          aria-label={t("author")}
-          value={search.by ?? ""}
-          onChange={({ target }) => filter({ by: target.value || undefined })}
-        >
-          <option value="">{t("anyone")}</option>
-          {members.map(({ handle, name }) => (
-            <option key={handle} value={handle}>
-              {name}
-            </option>
-          ))}
-        </Select>
+        <div className="flex flex-wrap items-center gap-2">
+          <Segments
+            label={t("kinds")}
+            value={kind ?? "all"}
+            options={(["all", ...KINDS] as const).map((value) => ({ value, label: t(value) }))}
+            onChange={(chosen) => filter(only(chosen === "all" ? undefined : chosen))}
+            className="max-w-full overflow-x-auto"
+          />
+          {kind === "message" && <MessageFilters {...search} />}
+        </div>
+        {query.trim() ? (
+          <Results key={kind} query={query} kind={kind} room={search.in} author={search.by} />
+        ) : (
+          <EmptyState icon={Search} title={t("start")} hint={t("startHint")} />
+        )}
       </search>
-      {query.trim() && !search.in && !search.by && <SearchHits query={query} />}
-      {query.trim() ? (
-        <Results query={query} room={search.in} author={search.by} />
-      ) : (
-        <EmptyState icon={Search} title={t("start")} hint={t("startHint")} />
-      )}
     </Page>
   );
 }
 
-function Results(wanted: { query: string; room?: string; author?: string }) {
-  const [limit, setLimit] = useState(FIRST_PAGE);
-  const { data, error, refetch } = useVerb(
-    "chat_search",
-    { ...wanted, limit },
-    { gcTime: 0, placeholderData: keepPreviousData },
-  );
-  if (error) return <RefusalNotice error={error} onRetry={refetch} />;
-  if (!data) return <Loading />;
-  const count = data.messages.length;
-  if (count === 0) return <EmptyState icon={SearchX} title={t("none")} hint={t("noneHint")} />;
+function MessageFilters(address: Address) {
+  const filter = useFilter();
+  const rooms = useRooms().toSorted(byTitle);
+  const members = useMembers();
   return (
-    <div className="-mt-2 flex flex-col gap-2">
-      <p role="status" className="text-faint text-sm">
-        {t(count < limit ? "found" : "newest", { count })}
-      </p>
-      <ul aria-label={t("results")} className="flex flex-col gap-2">
-        {data.messages.map((message) => (
-          <Hit key={message.id} message={message} query={wanted.query} />
+    <div className="grid min-w-64 flex-1 grid-cols-2 gap-2">
+      <Select
+        aria-label={t("room")}
+        value={address.in ?? ""}
+        onChange={({ target }) => filter({ kind: "message", in: target.value || undefined })}
+      >
+        <option value="">{t("anywhere")}</option>
+        {rooms.map((room) => (
+          <option key={room.id} value={room.id}>
+            {roomTitle(room)}
+          </option>
         ))}
-      </ul>
-      {count === limit && limit < MOST && (
-        <Button onClick={() => setLimit(MOST)} className="self-center">
-          {t("more")}
-        </Button>
-      )}
+      </Select>
+      <Select
+        aria-label={t("author")}
+        value={address.by ?? ""}
+        onChange={({ target }) => filter({ kind: "message", by: target.value || undefined })}
+      >
+        <option value="">{t("anyone")}</option>
+        {members.map(({ handle, name }) => (
+          <option key={handle} value={handle}>
+            {name}
+          </option>
+        ))}
+      </Select>
     </div>
   );
 }
 
-function Hit({ message, query }: { message: Message; query: string }) {
-  const room = useRoom(message.room);
-  const title = !room
-    ? ""
-    : room.kind === "direct"
-      ? t("directWith", { name: roomTitle(room) })
-      : roomTitle(room);
+function Results({ kind, ...wanted }: { query: string; kind?: Kind; room?: string; author?: string }) {
+  const filter = useFilter();
+  const [limit, setLimit] = useState(kind ? FIRST_PAGE : OF_EACH_KIND);
+  const { data, error, refetch } = useHits({ ...wanted, kinds: kind ? [kind] : [], limit });
+  if (error) return <RefusalNotice error={error} onRetry={refetch} />;
+  if (!data) return <Loading />;
+  const { hits, more } = data;
+  if (hits.length === 0)
+    return (
+      <EmptyState icon={SearchX} title={t("none")} hint={t("noneHint")}>
+        {kind && <Button onClick={() => filter(only())}>{t("searchAll")}</Button>}
+      </EmptyState>
+    );
   return (
-    <li>
-      <MessageCard message={message} place={message.thread ? t("inThread", { room: title }) : title}>
-        {excerpt(plainText(message.text), query).map((part, place) =>
-          // biome-ignore lint/suspicious/noArrayIndexKey: a part is its place in the text
-          place % 2 ? <mark key={place}>{part}</mark> : part,
-        )}
-      </MessageCard>
-    </li>
+    <div className="flex flex-col gap-4">
+      <p role="status" className={kind ? "-mb-2 text-faint text-sm" : "sr-only"}>
+        {t(more.length ? "first" : "found", { count: hits.length })}
+      </p>
+      {KINDS.filter((each) => hits.some((hit) => hit.kind === each)).map((each) => (
+        <section key={each} aria-label={t(each)} className="flex flex-col gap-1.5">
+          {!kind && <h2 className="mt-1 font-medium text-faint text-sm">{t(each)}</h2>}
+          <Rows>
+            {hits
+              .filter((hit) => hit.kind === each)
+              .map((hit) => (
+                <li key={hit.id}>
+                  <HitLink hit={hit} query={wanted.query} />
+                </li>
+              ))}
+          </Rows>
+          {more.includes(each) && limit < MOST && (
+            <Button
+              size="sm"
+              variant="ghost"
+              aria-label={t("moreOf", { kind: t(each) })}
+              onClick={() => (kind ? setLimit(MOST) : filter(only(each)))}
+              className="self-start"
+            >
+              {t("more")}
+            </Button>
+          )}
+        </section>
+      ))}
+    </div>
   );
 }

@@ -2,6 +2,7 @@ import { Pencil, PlugZap, Trash2 } from "lucide-react";
 import { useState } from "react";
 import { call, type McpServer, useAction } from "@/api";
 import { formatWhen } from "@/i18n/format";
+import { inWords } from "@/i18n/refusals";
 import { Badge, Button, ConfirmDialog, IconButton, Notice, RefusalNotice, Switch, toastRefusal } from "@/ui";
 import { asLine } from "./commandLine";
 import { ServerDialog } from "./ServerDialog";
@@ -42,7 +43,7 @@ export function ServerRow({ server }: { server: McpServer }) {
       <p className="text-faint text-xs">{facts.filter(Boolean).join(" · ")}</p>
       {details && state === "failed" && (
         <Notice tone="warn">
-          {details.problem}
+          {inWords(details.problem)}
           {details.stderr && (
             <pre className="mt-1.5 max-h-40 overflow-y-auto whitespace-pre-wrap font-mono text-xs">
               {details.stderr}

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("servers", {
   en: {
@@ -107,12 +106,4 @@ export const t = strings("servers", {
     always_confirmHint: "即使完全自主，也每次都询问。",
     seconds: "每次调用的秒数上限",
   },
-});
-
-refusalsInChinese({
-  bad_config: ({ message }) => `无法使用这份配置，请修改后重试。（${message}）`,
-  no_such_server: "这个智能体没有该 MCP 服务器，它可能已被移除。",
-  server_exists: ({ message }) => `已有同名的服务器，请修改那一个，或换个名称。（${message}）`,
-  too_many_servers: "一个智能体最多有 20 个 MCP 服务器，请先移除一个。",
-  value_needed: "已保存的值不会发往新地址，也不会用于新名称，请重新输入。",
 });

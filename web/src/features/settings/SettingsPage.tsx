@@ -18,21 +18,8 @@ import { Appearance, Password, Profile } from "./Account";
 import { Export } from "./Export";
 import { LinkedAccounts } from "./LinkedAccounts";
 import { t } from "./strings";
+import { TABS } from "./tabs";
 import { Workspace } from "./Workspace";
-
-const TABS = [
-  "account",
-  "notifications",
-  "desktop",
-  "connections",
-  "bots",
-  "access",
-  "models",
-  "skills",
-  "routing",
-  "budgets",
-  "workspace",
-] as const;
 
 export function SettingsPage() {
   const { handle } = useMe();

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("settings", {
   en: {
@@ -121,12 +120,4 @@ export const t = strings("settings", {
     slugHint: "用于命令行，以及在有多个工作区的服务器上登录。",
     rename: "重命名",
   },
-});
-
-refusalsInChinese({
-  owners_export: "只有所有者本人可以导出工作区，请联系所有者。",
-  export_running: "这个工作区正在导出，请等它结束后再试。",
-  last_way_in: "取消后你将无法再登录。请先设置密码或关联另一个账号。",
-  no_such_identity: "没有这个关联的账号，可能已经取消关联。",
-  wrong_password: "当前密码不正确。如果忘记了，请向服务器的管理者索取登录链接。",
 });

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("skills", {
   en: {
@@ -78,12 +77,4 @@ export const t = strings("skills", {
     discardAction: "放弃",
     overwrite: "仍然保存我的修改",
   },
-});
-
-refusalsInChinese({
-  bad_skill: ({ message }) => `这个技能不符合要求，请修改后重试。（${message}）`,
-  skill_exists: ({ data }) => `已有名为 ${data.name} 的技能。请替换它，或换一个名字。`,
-  too_many_skills: "这里的技能已达上限，请先删除一个。",
-  no_such_skill: "没有这个技能，它可能已被删除。",
-  no_such_skill_file: "技能里没有这个文件，它可能已被删除。",
 });

@@ -20,6 +20,7 @@ import { Told } from "@/features/documents/Told";
 import { Markdown } from "@/features/markdown";
 import { useRoster } from "@/features/roster";
 import { Code, Elapsed, isMarker } from "@/features/turns";
+import { inWords } from "@/i18n/refusals";
 import { Badge, Spinner } from "@/ui";
 import { MemoryTold } from "./MemoryTold";
 import { changesTold, entriesTold, lastQuoted, steersAmong, tellsOfKnowledge } from "./steers";
@@ -65,7 +66,12 @@ export function Timeline({ record, drafts }: TimelineProps) {
         ) : steers.has(step.key) ? (
           <Steer key={step.key} text={step.output} />
         ) : (
-          <Words key={step.key} kind={step.kind} title={step.title} text={step.output} />
+          <Words
+            key={step.key}
+            kind={step.kind}
+            title={inWords(step.title)}
+            text={step.kind === "notice" ? inWords(step.output) : step.output}
+          />
         ),
     })),
     ...steps.flatMap(({ key, kind, output, started_at }) =>

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("subagents", {
   en: {
@@ -83,12 +82,4 @@ export const t = strings("subagents", {
     spread: "均匀分配",
     spreadHint: "选当前使用者最少的模型。",
   },
-});
-
-refusalsInChinese({
-  no_such_subagent: "这里没有这个子智能体。",
-  parent_ended: "上级的这一轮已经结束。请让那位智能体来继续它。",
-  still_working: "它还在工作，无需继续。",
-  subagents_off: "这个工作区已关闭子智能体。",
-  provider_closed: "这个服务商不对子智能体开放。",
 });

@@ -1,10 +1,13 @@
 import { Link } from "@tanstack/react-router";
+import { PackageCheck, PenLine, Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { call, type Delivery, type Task, type TaskRecord } from "@/api";
 import { useUnaddedCount } from "@/features/diff/drafts";
 import { Markdown } from "@/features/markdown";
+import { useOffer } from "@/features/navigation/offers";
 import { myHandle } from "@/features/roster";
 import { changeTask, ObstacleLink, startDelivery, TextDialog, taskName } from "@/features/tasks";
+import type { InBoth } from "@/i18n";
 import { useOpenPanel } from "@/lib/panels";
 import { Button, buttonClass, ConfirmDialog, Notice, toastRefusal } from "@/ui";
 import { claim, move } from "./acting";
@@ -28,10 +31,10 @@ export function Acts({ record, delivery, showsChanges }: ActsProps) {
   const me = myHandle();
   const live = turns.findLast(({ ended_at }) => !ended_at);
   const watch = live && <Button onClick={() => openPanel({ turn: live.id })}>{t("watch")}</Button>;
+  const mayDeliver = assignee === me && (state === "active" || state === "on_hold");
+  useOffer(mayDeliver && { names: t.inBoth("deliver"), icon: PackageCheck, run: () => startDelivery(task) });
   const retry = halted && (
-    <Act primary run={() => move("dispatch_retry", { task: id })}>
-      {t("retry")}
-    </Act>
+    <Act names={t.inBoth("retry")} primary run={() => move("dispatch_retry", { task: id })} />
   );
 
   switch (state) {
@@ -41,20 +44,16 @@ export function Acts({ record, delivery, showsChanges }: ActsProps) {
           {t("openPlan")}
         </Link>
       ) : (
-        <Act primary run={() => move("dispatch_send", { task: id })}>
-          {t("send")}
-        </Act>
+        <Act names={t.inBoth("send")} primary run={() => move("dispatch_send", { task: id })} />
       );
     case "open":
       return (
         <>
           {!assignee && !task.for_crew && (
-            <Act run={() => changeTask(task, { for_crew: true })}>{t("toCrew")}</Act>
+            <Act names={t.inBoth("toCrew")} run={() => changeTask(task, { for_crew: true })} />
           )}
           {(assignee ?? me) === me && task.blocked_by.length === 0 && (
-            <Act primary={!halted} run={() => claim(id)}>
-              {t("claim")}
-            </Act>
+            <Act names={t.inBoth("claim")} primary={!halted} run={() => claim(id)} />
           )}
           {retry}
         </>
@@ -82,9 +81,9 @@ export function Acts({ record, delivery, showsChanges }: ActsProps) {
         </>
       ) : (
         <>
-          <Act run={() => changeTask(task, { assignee: me })}>{t("takeOver")}</Act>
+          <Act names={t.inBoth("takeOver")} run={() => changeTask(task, { assignee: me })} />
           {live && live.agent === assignee && (
-            <Act run={() => call("turn_stop", { turn: live.id })}>{t("stop")}</Act>
+            <Act names={t.inBoth("stop")} run={() => call("turn_stop", { turn: live.id })} />
           )}
           {watch}
           {state === "on_hold" && (
@@ -135,20 +134,13 @@ export function Acts({ record, delivery, showsChanges }: ActsProps) {
       );
     }
     case "closed":
-      return <Act run={() => move("worklist_reopen", { task: id })}>{t("reopen")}</Act>;
+      return <Act names={t.inBoth("reopen")} run={() => move("worklist_reopen", { task: id })} />;
   }
 }
 
-function Act({
-  primary,
-  run,
-  children,
-}: {
-  primary?: boolean;
-  run: () => Promise<unknown>;
-  children: string;
-}) {
+function Act({ names, primary, run }: { names: InBoth; primary?: boolean; run: () => Promise<unknown> }) {
   const [busy, setBusy] = useState(false);
+  useOffer(!busy && { names, icon: Play, run: () => act({ detail: 1 }) });
   async function act({ detail: clicks }: { detail: number }) {
     // The second click of two would fall on whatever button the first one brought here.
     if (clicks > 1) return;
@@ -158,7 +150,7 @@ function Act({
   }
   return (
     <Button variant={primary ? "primary" : "secondary"} busy={busy} onClick={act}>
-      {children}
+      {names[0]}
     </Button>
   );
 }
@@ -175,6 +167,7 @@ interface WritingProps {
 /** An act that takes some words. */
 function Writing({ kind, task, primary, optional, send, children }: WritingProps) {
   const [open, setOpen] = useState(false);
+  useOffer({ names: t.inBoth(kind), icon: PenLine, run: () => setOpen(true) });
   return (
     <>
       <Button variant={primary ? "primary" : "secondary"} onClick={() => setOpen(true)}>
@@ -201,19 +194,21 @@ function Accept({ record, delivery }: { record: TaskRecord; delivery: Delivery }
   const { id, stage, halted } = record.task;
   const [asking, setAsking] = useState(false);
   const without_change = delivery.changed === false;
-  const words = t(without_change ? "closeUnchanged" : stage === "ready" ? "accept" : "acceptNow");
+  const names = t.inBoth(without_change ? "closeUnchanged" : stage === "ready" ? "accept" : "acceptNow");
   const accept = () => move("dispatch_accept", { task: id, delivery: delivery.id, without_change });
   const count = findingsOn(record, delivery.id).filter(({ author }) => author === myHandle()).length;
   return (
     <>
-      <Act primary={stage === "ready" && !halted} run={count > 0 ? async () => setAsking(true) : accept}>
-        {words}
-      </Act>
+      <Act
+        names={names}
+        primary={stage === "ready" && !halted}
+        run={count > 0 ? async () => setAsking(true) : accept}
+      />
       {asking && (
         <ConfirmDialog
           title={t("acceptTitle", { name: taskName(record.task) })}
           description={t("acceptHint", { count })}
-          action={words}
+          action={names[0]}
           onConfirm={accept}
           onClose={() => setAsking(false)}
         />

@@ -6,6 +6,7 @@ import { Markdown } from "@/features/markdown";
 import { Attachments } from "@/features/messages";
 import { Code } from "@/features/turns";
 import { formatNumber } from "@/i18n/format";
+import { inWords } from "@/i18n/refusals";
 import { useOpenPanel } from "@/lib/panels";
 import { Fold, When, Who } from "./parts";
 import { findingsOn } from "./record";
@@ -101,7 +102,9 @@ export function DeliveryCard({ record, delivery, listsFindings }: CardProps) {
       {returned && (
         <Step look="back">
           <p className="font-medium">{returnOf(returned)}</p>
-          {returned.cause !== "review" && returned.cause !== "check" && <Markdown text={returned.reason} />}
+          {returned.cause !== "review" && returned.cause !== "check" && (
+            <Markdown text={returned.cause === "asked" ? returned.reason : inWords(returned.reason)} />
+          )}
           {returned.output && returned.cause !== "check" && (
             <Output text={returned.output} className="mt-2" />
           )}

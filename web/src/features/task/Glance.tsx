@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import type { Origin, TaskRecord } from "@/api";
 import { roomTitle, useRoom } from "@/features/rooms";
 import { costOf, tokensInWords } from "@/features/usage/amounts";
+import { inWords } from "@/i18n/refusals";
 import { CopyButton } from "@/ui";
 import { MemoryInForce } from "./MemoryInForce";
 import { Fact, Facts, Unset, When, Who } from "./parts";
@@ -31,7 +32,9 @@ export function Glance({ record }: { record: TaskRecord }) {
         <Fact name={t("rules")}>
           {commission ? (
             <div className="flex flex-col gap-0.5 py-1">
-              {commission.rules.map(({ source, text }) => source !== "plan" && <p key={text}>{text}</p>)}
+              {commission.rules.map(
+                ({ source, text }) => source !== "plan" && <p key={text}>{inWords(text)}</p>,
+              )}
               {commission.rules.some(({ source }) => source === "plan") && <p>{t("planRules")}</p>}
               <Link to="." search={{ view: "history" }} className="link w-fit">
                 {commission.version > 1 ? t("amendedTimes", { count: commission.version - 1 }) : t("asSent")}

@@ -6,6 +6,7 @@ import { useRoster } from "@/features/roster";
 import { ScoresTable } from "@/features/routing";
 import { Elapsed, TurnBadge } from "@/features/turns";
 import { formatWhen } from "@/i18n/format";
+import { inWords } from "@/i18n/refusals";
 import { useOpenPanel } from "@/lib/panels";
 import { Avatar, Section } from "@/ui";
 import { Prose } from "@/ui/Prose";
@@ -15,6 +16,8 @@ import { Output } from "./DeliveryCard";
 import { entryInWords } from "./historyWords";
 import { Fold, When } from "./parts";
 import { t } from "./strings";
+
+const WRITTEN_BY_MEMBERS = ["asked", "answered", "delivered", "returned", "released", "reviewed"];
 
 export function History({ record }: { record: TaskRecord }) {
   const named = useRoster();
@@ -119,7 +122,7 @@ function More({ entry: { kind, text, details }, record }: { entry: HistoryEntry;
   const repeats = kind === "returned" && (details.cause === "review" || details.cause === "check");
   return (
     <>
-      {text && !repeats && <Said text={text} />}
+      {text && !repeats && <Said text={WRITTEN_BY_MEMBERS.includes(kind) ? text : inWords(text)} />}
       {output && (
         <Fold summary={t("output")}>
           <Output text={output} />

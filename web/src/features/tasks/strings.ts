@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("tasks", {
   en: {
@@ -254,28 +253,4 @@ export const t = strings("tasks", {
     private: "私密",
     privateHint: "只有你和负责人能看到",
   },
-});
-
-refusalsInChinese({
-  no_such_task: "没有这个任务，或它是私密的。请查看看板。",
-  already_claimed: ({ data }) => `@${data.member} 已经在处理这个任务。`,
-  blocked: "它依赖的任务尚未关闭，还不能开始。",
-  files_taken: "另一个任务正在改动相同的文件，要等它结束后才能开始。",
-  assigned: "这个任务已指派给别人，请先更改负责人。",
-  not_open: "任务当前的状态不允许这样做。请先退回或重新打开它。",
-  not_a_draft: "这个任务已经发出了。",
-  not_closed: "这个任务没有关闭，无需重新打开。",
-  not_delivered: "这个任务现在没有等待验收的交付。",
-  not_halted: "这个任务没有中止，可能已经有人处理了。",
-  stale_receipt: "你已不再持有这个任务。",
-  own_delivery: "交付必须由作者以外的人验收。",
-  newer_delivery: "它又有了新的交付，请先查看。",
-  nothing_to_merge: "这次交付没有改动代码。请退回，或在任务页选择无改动验收。",
-  needs_accepting: "这个任务已有交付。请验收它，或取消任务。",
-  landing: "它已通过最后一次检查，正在合入，来不及更改了。",
-  too_late: "任务的内容已不能再修改。",
-  dependency_cycle: ({ message }) => `这些任务会互相等待，请移除一个依赖。（${message}）`,
-  subtask_cycle: "任务不能成为它自己或它的子任务的一部分。",
-  private_task: "这个任务是私密的，那个房间里有人无权查看。",
-  board_full: "看板上未关闭的任务已达上限，请先关闭一些。",
 });

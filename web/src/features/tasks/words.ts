@@ -1,5 +1,6 @@
 import type { Task } from "@/api";
 import { language, locale } from "@/i18n";
+import { translated } from "@/i18n/refusals";
 import { t } from "./strings";
 
 const WAITS = [
@@ -44,8 +45,11 @@ export function waitInWords(task: Task): { brief: string; full: string } | null 
   if (!waits) return null;
   const known = WAITS.find((code) => code === waits.code);
   const brief = known ? t(`wait_${known}`) : t(halted ? "halted" : "waiting");
-  // The server's sentence is in English, and may name a task or quote an agent.
-  return { brief, full: language() === "en" ? waits.reason : `${brief}（${waits.reason}）` };
+  // What is not known may be an agent's own words.
+  return {
+    brief,
+    full: language() === "en" ? waits.reason : (translated(waits.reason) ?? `${brief}（${waits.reason}）`),
+  };
 }
 
 export const PRIORITIES = [9, 8, 7, 6, 5, 4, 3, 2, 1, 0];

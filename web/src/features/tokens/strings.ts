@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("tokens", {
   en: {
@@ -55,5 +54,3 @@ export const t = strings("tokens", {
     placeholder: "令牌",
   },
 });
-
-refusalsInChinese({ no_such_token: "没有这个令牌，它可能已被撤销。" });

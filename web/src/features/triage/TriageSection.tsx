@@ -2,6 +2,7 @@ import { type SmallModel, useAction } from "@/api";
 import { BUILT_IN, ComputerPicker, engineName, engineProblem, useVendorEngines } from "@/features/computers";
 import { ModelPicker, useProviders } from "@/features/providers";
 import { isAdmin, useMe } from "@/features/roster";
+import { inWords } from "@/i18n/refusals";
 import { submitting, useForm, VERBATIM } from "@/lib/form";
 import { Button, Field, Input, Notice, RefusalNotice, Section, toast } from "@/ui";
 import { Choices } from "@/ui/Choices";
@@ -25,10 +26,10 @@ export function TriageSection() {
   return (
     <Section title={t("triage")} hint={t("triageHint")}>
       <RefusalNotice error={error} onRetry={refetch} />
-      {data?.problem && <Notice tone="warn">{t("unusable", { problem: data.problem })}</Notice>}
+      {data?.problem && <Notice tone="warn">{t("unusable", { problem: inWords(data.problem) })}</Notice>}
       {failure && !data.problem && (
         <Notice tone="warn">
-          <Prose>{t("failed", { failure })}</Prose>
+          <Prose>{t("failed", { failure: inWords(failure) })}</Prose>
         </Notice>
       )}
       {data && <TriageForm key={JSON.stringify(saved)} saved={saved} />}

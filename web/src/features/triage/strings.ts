@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("triage", {
   en: {
@@ -47,5 +46,3 @@ export const t = strings("triage", {
     adminsChange: "管理员可以修改。",
   },
 });
-
-refusalsInChinese({ big_model: "有智能体正在使用这个模型，它只能用于轮次。请为分诊另选一个更小的。" });

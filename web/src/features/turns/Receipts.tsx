@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { type ReactNode, useState } from "react";
 import type { Message, Request, Triage } from "@/api";
 import { useRoster } from "@/features/roster";
+import { useServerWords } from "@/i18n/serverWords";
 import { Avatar } from "@/ui";
 import { Prose } from "@/ui/Prose";
 import { RequestBudgetDialog } from "./dialogs";
@@ -30,6 +31,7 @@ export function Receipts({ message }: { message: Message }) {
 /** Where each agent stands with a request, and what a person can do about it. */
 export function ReceiptList({ request, deleted }: { request: Request; deleted?: boolean }) {
   const { id, receipts, triage } = request;
+  useServerWords();
   const holder = floorHolder(receipts, useLiveTurns());
   const groups = groupsOf(receipts, holder);
   const open = receipts.filter(isOpen).length;

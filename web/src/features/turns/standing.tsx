@@ -2,6 +2,7 @@ import type { Receipt, Triage, Turn } from "@/api";
 import { memberNamed } from "@/features/roster";
 import { language } from "@/i18n";
 import { formatWhen } from "@/i18n/format";
+import { inWords, translated } from "@/i18n/refusals";
 import { isMail } from "@/lib/lane";
 import { Badge, type Tone } from "@/ui";
 import type { Group } from "./grouping";
@@ -55,7 +56,7 @@ const IN_CHINESE: Record<string, string | ((facts: Facts) => string)> = {
   workspace_cap: ({ when }) => `工作区已达到每月上限。管理员可以调高，否则将于 ${when} 继续。`,
 };
 
-// What an engine or a provider said names the exact cause, so it follows as it came.
+// For a sentence that is not known here, such as a newer computer's. It follows as it came.
 const FAULTS_IN_CHINESE: Record<string, string> = {
   engine_missing: "它的引擎没有安装。请安装后重试。",
   signed_out: "它的引擎未登录，或密钥被拒绝。请登录或更正密钥后重试。",
@@ -64,6 +65,9 @@ const FAULTS_IN_CHINESE: Record<string, string> = {
   model_error: "模型调用失败。请检查模型和服务商设置后重试。",
   bad_folder: "无法使用工作文件夹。请在房间详情中另选一个。",
   cannot_guard: "该引擎读取文件前不会询问，因此不能处理陌生人的邮件。请信任此会话后重试，或为它换一个引擎。",
+  git_failed: "Git 操作失败。",
+  setup_failed: "项目的准备命令失败了。",
+  check_failed: "检查未通过。",
   step_limit: "这一轮的步骤数已达上限。请让它继续，或拆小任务。",
   crashed: "它的引擎意外退出了，请重试。",
 };
@@ -82,19 +86,20 @@ const handleIn = (sentence: string | null) => sentence?.match(/@[^\s.,]+/)?.[0] 
 /** Why a receipt or a turn stands as it does, from its code and the server's English sentence. */
 export function reasonInWords(code: string | null, sentence: string | null): string {
   const english = onMyClock(sentence ?? "");
-  if (!code || language() !== "zh") return english;
+  if (!code || language() !== "zh") return inWords(english);
   const known = IN_CHINESE[code];
   const facts = { who: handleIn(sentence), when: onMyClock(sentence?.match(UTC_TIME)?.[0] ?? "") };
-  return (typeof known === "function" ? known(facts) : known) || `${FAULTS_IN_CHINESE[code] ?? ""}${english}`;
+  const byCode = typeof known === "function" ? known(facts) : known;
+  return byCode || (translated(english) ?? `${FAULTS_IN_CHINESE[code] ?? ""}${english}`);
 }
 
 export function triageInWords({ code, reason }: Triage): string {
   if (code === "stopped") return reasonInWords(code, reason);
-  if (code === "picked" || code === "nobody") return reason ?? "";
+  if (code === "picked" || code === "nobody") return inWords(reason ?? "");
   const english = onMyClock(reason ?? "");
   if (!code || language() !== "zh") return english;
   if (code === "nonsense") return "小模型的回答无法理解，所以没有唤醒任何智能体。请提及一个智能体，或重试。";
-  return `${TRIAGE_IN_CHINESE[code]}（${english}）`;
+  return translated(english) ?? `${TRIAGE_IN_CHINESE[code]}（${english}）`;
 }
 
 function labelOf({ state, code }: Receipt) {

@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("turns", {
   en: {
@@ -196,14 +195,4 @@ export const t = strings("turns", {
     minutes: "{{m}} 分 {{s}} 秒",
     hours: "{{h}} 小时 {{m}} 分",
   },
-});
-
-refusalsInChinese({
-  no_such_turn: "没有这一轮记录，或它在你未加入的房间里。",
-  no_such_request: "没有这个请求，或它在你未加入的房间里。",
-  no_such_approval: "没有这项审批，或它在你未加入的房间里。",
-  already_decided: "已经有人处理过了，或这一轮已经结束。",
-  once_only: "没有适用于这次调用的安全规则，只能允许一次。",
-  not_paused: "这个请求没有暂停，可能已有人继续或停止了它。",
-  nothing_to_retry: "这里没有失败或被停止的内容，请改发一条新消息。",
 });

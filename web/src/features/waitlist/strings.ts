@@ -1,5 +1,4 @@
 import { strings } from "@/i18n";
-import { refusalsInChinese } from "@/i18n/refusals";
 
 export const t = strings("waitlist", {
   en: {
@@ -52,10 +51,4 @@ export const t = strings("waitlist", {
     notFound: "无法显示你的申请",
     askAgain: "重新申请",
   },
-});
-
-refusalsInChinese({
-  no_waitlist: "这里没有候补名单，请向成员索取邀请。",
-  waitlist_full: "候补名单已满，请过几天再试。",
-  no_such_place: "此链接已被使用或已过期。请登录，或重新申请。",
 });

@@ -1,0 +1,1 @@
+"""One search over messages, tasks, memory, documents and mail."""

@@ -1,0 +1,1 @@
+export const TABS = ["overview", "members", "signUp", "providers", "budgets", "queues", "audit"] as const;
