@@ -35,6 +35,7 @@ DESKTOP = {
     "trayer": "/usr/bin/trayer",
     **{library: f"/usr/share/doc/{library}" for library in ON_DEBIAN},
 }
+SHELLS = {shell: f"/usr/bin/{shell}" for shell in ("zsh", "fish")}
 LIBREOFFICE = {f"libreoffice-{part}": f"/usr/bin/lo{part}" for part in ("writer", "calc", "impress")}
 # A test spends much of its time waiting, so it takes two workers to fill a core.
 PYTEST = ["pytest", "-n", str(2 * CORES), "--dist", "worksteal"]
@@ -108,6 +109,7 @@ def failed_checks(*, full: bool) -> list[str]:
             install_packages(CHECKOUT / "tests/engines")
             install_chromium()
             install_dovecot()
+            install_for("Tab completion", SHELLS)
             install_for("documents", DOCUMENT_READERS | (LIBREOFFICE if full else {}))
             install_for("the desktop", DESKTOP)
         for check in checks:

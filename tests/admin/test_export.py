@@ -33,12 +33,14 @@ async def exported_by(crew, person):
 
 
 async def keep_to_himself(ben):
-    """Each thing has the word `hush` in it."""
-    room = await ben.room("hush-room", private=True)
-    await ben.post(room, "hush words", attachments=[(await ben.upload("hush.txt", b"hush file"))["id"]])
-    await ben.upload("hush-unsent.txt", b"hush")
-    await ben.call("document_write", name="hush-doc", text="hush", base_version=0, room=room)
-    await ben.call("calendar_create", title="hush", start="2037-01-05T09:00", timezone="UTC", private=True)
+    """Each thing has the word `whisper` in it. An id is random text of 0-9 and a-v, so it has no w."""
+    room = await ben.room("whisper-room", private=True)
+    await ben.post(
+        room, "whisper words", attachments=[(await ben.upload("whisper.txt", b"whisper file"))["id"]]
+    )
+    await ben.upload("whisper-unsent.txt", b"whisper")
+    await ben.call("document_write", name="whisper-doc", text="whisper", base_version=0, room=room)
+    await ben.call("calendar_create", title="whisper", start="2037-01-05T09:00", timezone="UTC", private=True)
 
 
 async def test_every_table_is_listed_as_exported_or_left_out(crew):
@@ -72,7 +74,7 @@ async def test_an_owner_gets_all_that_they_may_read_and_nothing_else(crew):
     }
     assert lines(members, "audit_log")[-1]["action"] == "workspace_export"
     everything = b"\n".join([*map(str.encode, members), *members.values()]).splitlines()
-    for word in ("hush", "ben-diary", "rival-words", '"zoe"', "dummy-key", "gAAAAA", "_hash", maya.token):
+    for word in ("whisper", "ben-diary", "rival-words", '"zoe"', "dummy-key", "gAAAAA", "_hash", maya.token):
         assert [line[:300] for line in everything if word.encode() in line] == []
 
     await maya.call("member_role", member="ben", role="admin")
@@ -87,7 +89,7 @@ async def test_an_owner_gets_all_that_they_may_read_and_nothing_else(crew):
 
     await maya.call("member_role", member="ben", role="owner")
     his = await exported_by(crew, ben)
-    assert {name for name, content in his.items() if b"hush" in content and "/" not in name} == {
+    assert {name for name, content in his.items() if b"whisper" in content and "/" not in name} == {
         f"{table}.jsonl"
         for table in ("rooms", "messages", "files", "documents", "document_versions", "calendar_events")
     }
@@ -98,23 +100,26 @@ async def test_the_operator_asks_for_private_rooms_and_never_gets_private_memory
     made, up = await furnish(crew), operator_of(crew)
     await keep_to_himself(made.ben)
     script = [
-        calls("note_write", text="hush note"),
-        calls("worklist_create", title="hush task"),
-        says("hush"),
+        calls("note_write", text="whisper note"),
+        calls("worklist_create", title="whisper task"),
+        says("whisper"),
     ]
     await crew.agent(made.maya, "ada", script, autonomy="full")
-    await made.ben.ask(await made.ben.direct("ada"), "hush, Ada")
+    await made.ben.ask(await made.ben.direct("ada"), "whisper, Ada")
     await made.ben.call("agent_create", handle="his", engine="external")
-    await made.ben.call("mail_write", agent="his", to=["hush@example.com"], subject="hush", text="hush")
+    await made.ben.call(
+        "mail_write", agent="his", to=["whisper@example.com"], subject="whisper", text="whisper"
+    )
 
     await admin(up, "export", "--workspace", "acme", "public.zip")
     await admin(up, "export", "--workspace", "acme", "--private-rooms", "all.zip")
 
     public, everything = (unpacked((tmp_path / name).read_bytes()) for name in ("public.zip", "all.zip"))
-    assert [name for name, content in public.items() if b"hush" in content] == []
+    assert [name for name, content in public.items() if b"whisper" in content] == []
     assert all(
-        b"hush" in everything[f"{table}.jsonl"] for table in ("messages", "steps", "notes", "tasks", "mails")
+        b"whisper" in everything[f"{table}.jsonl"]
+        for table in ("messages", "steps", "notes", "tasks", "mails")
     )
-    assert not any(b"diary" in content or b"rival" in content for content in everything.values())
+    assert not any(b"diary" in content or b"rival-words" in content for content in everything.values())
     assert lines(everything, "audit_log")[-1]["details"] == {"private_rooms": True}
     assert "no workspace nowhere" in await refusal(up, "export", "--workspace", "nowhere", "none.zip")

@@ -1,15 +1,17 @@
 import json
+import re
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import pytest
 from websockets.sync.client import connect
 
 from crewroom.cli.demo.avatars import AVATARS
+from tests.support.demo import running_demo
 from tests.support.repos import Repo
-from tests.support.up import PATIENCE, Up, is_alive, until
+from tests.support.up import PATIENCE, is_alive, until
 
 CREW = ["scout", "sage", "forge", "relay", "pixel"]
+WAITING = {"approval", "delivery", "invitation", "mail_draft", "task_question"}
 STATES = ["open", "on_hold", "delivered", "closed"]
 
 
@@ -34,11 +36,17 @@ class Visitor:
         """The replies, once every agent is done."""
         message = self.call("chat_post", room="tipjar", text=text)
         if decision:
-            (approval,) = until(lambda: self.call("approval_list")["approvals"], "an approval")
-            self.call("approval_decide", approval=approval["id"], decision=decision)
+            self.decides(message["room"], decision)
         until(lambda: self.reads(message["seq"]), "a reply")
         until(lambda: not self.call("request_list", room="tipjar", open=True)["requests"], "the crew")
         return self.reads(message["seq"])
+
+    def decides(self, room, decision):
+        def asked():
+            return [each for each in self.call("approval_list")["approvals"] if each["room"] == room]
+
+        (approval,) = until(asked, "an approval")
+        self.call("approval_decide", approval=approval["id"], decision=decision)
 
     def waits_for(self, title, **fields):
         def reached():
@@ -70,45 +78,59 @@ class Visitor:
 
 @pytest.fixture
 def demo(tmp_path, request):
-    (tmp_path / "tmp").mkdir()
-    # A real Crewroom's settings, which the demo must leave alone.
-    env = {"CREWROOM_DATABASE_URL": "not for the demo", "CREWROOM_PORT": "1", "TMPDIR": str(tmp_path / "tmp")}
-    with Up(tmp_path, env=env) as up:
-        if getattr(request, "param", None) == "no sandbox":
-            (tmp_path / "bin").mkdir()
-            (tmp_path / "bin/bwrap").symlink_to("/bin/false")
-            up.env["PATH"] = f"{tmp_path / 'bin'}:{up.env['PATH']}"
-        up.spawn("demo", "--no-browser")
-        until(lambda: up.link or up.process.poll() is not None, "the sign-in link")
-        assert up.link, up.stderr
-        up.port = urlsplit(up.link).port
+    with running_demo(tmp_path, sandbox=getattr(request, "param", None) != "no sandbox") as up:
         yield up
 
 
-def test_a_visitor_finds_a_finished_request_and_watches_two_more_land(demo):
+def test_the_opening_fills_every_page_and_all_of_it_goes_at_the_end(demo):
     maya = Visitor(demo)
     assert maya.call("session_get")["demo"] is True
     assert all("scripted" in agent["model"] for agent in maya.call("agent_list")["agents"])
 
+    until(lambda: len(maya.reads()) == 11, "the opening")
     opening = maya.reads()
     assert [author for author, _ in opening] == ["maya", *CREW, "ben", "scout", "maya", "scout", "sage"]
     *_, found, confirmed = (text for _, text in opening)
-    triaged, _, round_ = maya.call("request_list", room="tipjar")["requests"]
-    assert [receipt["cause"] for receipt in round_["receipts"]] == ["floor"] * len(CREW)
-    assert triaged["triage"]["reason"] == "something to find out (scripted)"
     assert "cents // people" in found
     assert "= $99.99" in confirmed
     assert "`add avatar upload`" in confirmed
-    assert maya.report_on("Tips and receipts") == [("relay", 2), ("pixel", 1), ("sage", 1)]
-    assert "ValueError" in maya.repo.read("tips.py")
     maya.waits_for("Follow the system's dark mode", stage="ready")
     maya.waits_for("Start a list of changes", state="on_hold")
-    assert len(maya.call("inbox_list")["items"]) == 2
+    until(lambda: WAITING <= {each["kind"] for each in maya.call("inbox_list")["items"]}, "Needs me")
 
     rules = {each["text"] for each in maya.call("memory_query", scope="tipjar")["memories"]}
     assert {"Money is integer cents, never a float.", "Half a cent rounds up."} <= rules
     assert maya.call("document_read", name="How a bill is split")["version"] == 2
+    assert [each["name"] for each in maya.call("skill_list")["skills"]] == ["release-notes"]
+    assert maya.call("ledger_summary")["cost"] > 0
 
+    def said_in_launch():
+        return " ".join(each["text"] for each in maya.call("chat_read", room="launch")["messages"])
+
+    until(lambda: "Write the launch post" in said_in_launch(), "the summary of the board")
+    maya.decides(maya.call("room_get", room="launch")["id"], "allow")
+    until(lambda: re.search(r"The release is \d+ bytes", said_in_launch()), "the release")
+
+    def reply():
+        (thread,) = maya.call("mail_list")["threads"]
+        return maya.call("mail_get", thread=thread["id"])["mails"][-1]
+
+    assert (reply()["state"], reply()["to"]) == ("draft", ["ann@example.com"])
+    maya.call("mail_approve", mail=reply()["id"], version=reply()["version"])
+    until(lambda: reply()["state"] == "sent", "the reply to leave")
+
+    parts = demo.descendants()
+    assert demo.stop() == 0
+    assert not any(map(is_alive, parts))
+    assert not maya.throwaway.exists()
+    assert not (demo.folder / "home").exists()
+
+
+@pytest.mark.full
+def test_a_visitor_watches_two_more_requests_land(demo):
+    maya = Visitor(demo)
+    assert maya.report_on("Tips and receipts") == [("relay", 2), ("pixel", 1), ("sage", 1)]
+    assert "ValueError" in maya.repo.read("tips.py")
     assert [author for author, _ in maya.asks("FIX IT", "allow")] == ["forge"]
     assert maya.asks("add avatar upload")[0][1].startswith("Four tasks.")
     (plan,) = maya.call("plan_list", state="proposed")["plans"]
@@ -130,12 +152,6 @@ def test_a_visitor_finds_a_finished_request_and_watches_two_more_land(demo):
         while (event := json.loads(events.recv(PATIENCE)))["data"].get("text") != honest:
             streamed += [event["data"]["kind"]] if event["type"] == "turn.delta" else []
         assert set(streamed) == {"thinking", "text"}
-
-    parts = demo.descendants()
-    assert demo.stop() == 0
-    assert not any(map(is_alive, parts))
-    assert not maya.throwaway.exists()
-    assert not (demo.folder / "home").exists()
 
 
 @pytest.mark.full

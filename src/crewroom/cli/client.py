@@ -12,7 +12,6 @@ from crewroom.cli.terminal import Problem
 Json = dict[str, Any]
 
 _THIS_MACHINE = {"127.0.0.1", "localhost", "::1"}
-_TIMEOUT = httpx2.Timeout(330, connect=10)
 
 
 class Refused(Problem):
@@ -27,11 +26,13 @@ class Unreachable(Problem):
 
 
 class Client:
-    def __init__(self, url: str, token: str | None = None, *, local: bool = False) -> None:
+    def __init__(
+        self, url: str, token: str | None = None, *, local: bool = False, seconds: int = 330
+    ) -> None:
         url = url.strip().rstrip("/")
         self.url = url if "://" in url else f"http://{url}"
         self._token = (token or "").strip()
-        self._local = local
+        self._local, self._timeout = local, httpx2.Timeout(seconds, connect=min(seconds, 10))
         if not (self._token.isascii() and self._token.isprintable()):
             raise Problem("The token holds characters that no token has. Copy it again.")
 
@@ -46,7 +47,7 @@ class Client:
 
     @cached_property
     def _http(self) -> httpx2.Client:
-        return httpx2.Client(timeout=_TIMEOUT, trust_env=not self.is_direct)
+        return httpx2.Client(timeout=self._timeout, trust_env=not self.is_direct)
 
     def call(self, verb: str, /, **arguments: Any) -> Any:
         return self.post("/api/v1/" + verb.replace("_", "/", 1), arguments)

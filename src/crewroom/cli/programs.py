@@ -38,6 +38,7 @@ SEAWEEDFS = Program("SeaweedFS", "seaweedfs 4.*", "seaweedfs-4")
 ETCD = Program("etcd", "etcd 3.*", "etcd-3")
 KUBERNETES = Program("Kubernetes", "kubernetes-server 1.34.*", "kubernetes-server-1.34")
 HELM = Program("Helm", "kubernetes-helm 4.*", "helm-4")
+POWERSHELL = Program("PowerShell", "powershell 7.*", "powershell-7")
 CADDY = Program("Caddy", "caddy 2.*", "caddy-2")
 COMPOSE = Program("Docker Compose", "docker-compose 5.*", "docker-compose-5")
 
@@ -90,6 +91,10 @@ def fetched(program: Program) -> Path:
         finally:
             os.umask(umask)
     return places.conda_programs(prefix)
+
+
+def is_fetched(program: Program) -> bool:
+    return (cache_folder() / program.folder / ".complete").exists()
 
 
 def _fetch_once(program: Program, prefix: Path) -> None:

@@ -17,10 +17,16 @@ _log = logging.getLogger(__name__)
 
 async def check_shared_parts(settings: Settings) -> None:
     """One that is only away stops nothing, since chat works without it."""
+    if store := await require_usable(settings):
+        await _check_bucket(store)
+
+
+async def require_usable(settings: Settings) -> FileStore | None:
+    """It asks neither of them. Returns the bucket, if there is one."""
     if settings.valkey_url:
         await _check_valkey(settings.valkey_url)
-    if settings.s3_bucket or settings.s3_endpoint or settings.s3_access_key_id:
-        await _check_bucket(usable_store(settings))
+    in_s3 = settings.s3_bucket or settings.s3_endpoint or settings.s3_access_key_id
+    return usable_store(settings) if in_s3 else None
 
 
 def check_files_folder(folder: Path) -> None:

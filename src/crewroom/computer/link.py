@@ -8,9 +8,10 @@ from collections.abc import Callable
 
 from pydantic import ValidationError
 from websockets.asyncio.client import ClientConnection, connect
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.exceptions import ConnectionClosed, ConnectionClosedOK, InvalidStatus, WebSocketException
 from websockets.frames import CloseCode
 
+from crewroom import __version__
 from crewroom.computer.outbox import Outbox
 from crewroom.computer.site import Site, is_local
 from crewroom.wire.link import (
@@ -23,6 +24,7 @@ from crewroom.wire.link import (
     Envelope,
     FromComputer,
     FromServer,
+    Greeting,
     Hello,
     Ping,
     Welcome,
@@ -31,6 +33,7 @@ from crewroom.wire.link import (
 FIRST_PAUSE_SECONDS = 0.1
 LONGEST_PAUSE_SECONDS = 5.0
 UPGRADE_PAUSE_SECONDS = 60.0
+_TRIAL_SECONDS = 15
 
 _REFUSALS = {
     401: "It does not know this computer. Pair it again.",
@@ -59,12 +62,10 @@ class Link:
         while True:
             began = clock()
             try:
-                async with self._connect() as socket:
+                async with _connect(self._site) as socket:
                     dismissal = await self._exchange(socket)
             except InvalidStatus as refusal:
-                status = refusal.response.status_code
-                fix = _REFUSALS.get(status, "A proxy in front of it must pass WebSockets on. Trying again.")
-                self._say(logging.WARNING, f"{server} refused the link (HTTP {status}). {fix}")
+                self._say(logging.WARNING, _refused(server, refusal))
             except (OSError, WebSocketException) as error:
                 cause = "no answer" if isinstance(error, TimeoutError | ConnectionClosed) else error
                 self._say(logging.INFO, f"No link to {server} ({cause}). Trying again.", topic="no link")
@@ -82,15 +83,6 @@ class Link:
         if self._said != (topic or text):
             self._said = topic or text
             log.log(level, "%s", text)
-
-    def _connect(self) -> connect:
-        return connect(
-            self._site.server.replace("http", "ws", 1) + LINK_PATH,
-            additional_headers={"Authorization": f"Bearer {self._site.credential}"},
-            proxy=None if is_local(self._site.server) else True,
-            max_size=FRAME_LIMIT,
-            close_timeout=1,
-        )
 
     async def _exchange(self, socket: ClientConnection) -> Dismissed:
         hello, after_reports = self._opening()
@@ -123,6 +115,38 @@ class Link:
                     self._outbox.send(order)
                 case _:
                     self._obey(order)
+
+
+async def objection(site: Site) -> str:
+    """Why a link would not open, or nothing. One that is open already is left alone."""
+    try:
+        async with asyncio.timeout(_TRIAL_SECONDS), _connect(site) as socket:
+            await socket.send(Greeting(version=__version__, trial=True).model_dump_json())
+            answer = _read(await socket.recv())
+    except ConnectionClosedOK:
+        return ""
+    except InvalidStatus as refusal:
+        return _refused(site.server, refusal).removesuffix(" Trying again.")
+    except (OSError, WebSocketException) as error:
+        cause = "no answer" if isinstance(error, TimeoutError | ConnectionClosed) else error
+        return f"No link to {site.server} ({cause}). Check the network, and that Crewroom runs there."
+    return answer.message if isinstance(answer, Dismissed) else ""
+
+
+def _connect(site: Site) -> connect:
+    return connect(
+        site.server.replace("http", "ws", 1) + LINK_PATH,
+        additional_headers={"Authorization": f"Bearer {site.credential}"},
+        proxy=None if is_local(site.server) else True,
+        max_size=FRAME_LIMIT,
+        close_timeout=1,
+    )
+
+
+def _refused(server: str, refusal: InvalidStatus) -> str:
+    status = refusal.response.status_code
+    fix = _REFUSALS.get(status, "A proxy in front of it must pass WebSockets on. Trying again.")
+    return f"{server} refused the link (HTTP {status}). {fix}"
 
 
 def _read(frame: str | bytes) -> FromServer | Envelope:

@@ -54,14 +54,18 @@ async def store(node: Node, workspace: str, uploader: str, name: str, content: A
 
     # The row promises these bytes, so they are stored first.
     await node.part(store_at).put(key_of(workspace, file_id), within_the_limit(), name)
+    committing = False
     try:
         async with node.change(workspace) as change:
             await change.db.execute(
                 "INSERT INTO files (id, name, media_type, size, uploader) VALUES ($1, $2, $3, $4, $5)",
                 *(file_id, name, media_type, size, uploader),
             )
+            committing = True
     except BaseException:
-        await _delete(node, workspace, [file_id])
+        # A commit whose answer was lost may have happened, and a row with no bytes fails every backup.
+        if not committing:
+            await _delete(node, workspace, [file_id])
         raise
     return File(id=file_id, name=name, media_type=media_type, size=size, image=media_type in IMAGE_TYPES)
 

@@ -49,10 +49,16 @@ async def connect(url: str) -> Connection:
     """As the tables' owner."""
     try:
         db: Connection = await asyncpg.connect(url, timeout=15)
-    except (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+    except (OSError, asyncpg.PostgresError) as error:
         raise UnusableDatabase(
-            f"Cannot connect to the database ({error or 'no answer'}). Check CREWROOM_DATABASE_URL."
+            f"Cannot connect to the database ({str(error) or 'no answer'}). Check CREWROOM_DATABASE_URL."
         ) from error
+    except (ValueError, OverflowError, asyncpg.InterfaceError):
+        # Its text quotes what it took for the port, which may be part of the password.
+        raise UnusableDatabase(
+            "Cannot connect to the database. Write CREWROOM_DATABASE_URL as "
+            "postgresql://USER:PASSWORD@HOST:PORT/NAME, with any special character of the password in % form."
+        ) from None
     return db
 
 
@@ -80,7 +86,7 @@ async def lock(db: Connection) -> None:
     await db.execute("SELECT pg_advisory_xact_lock($1)", _LOCK)
 
 
-async def _check_server(db: Connection) -> None:
+async def check_server(db: Connection) -> None:
     if db.get_server_version().major < OLDEST_POSTGRES:
         raise UnusableDatabase(f"Crewroom needs PostgreSQL {OLDEST_POSTGRES} or newer. Upgrade the server.")
     if await db.fetchval("SHOW server_encoding") != "UTF8":
@@ -88,7 +94,7 @@ async def _check_server(db: Connection) -> None:
 
 
 async def apply(db: Connection, wanted: list[Migration]) -> None:
-    await _check_server(db)
+    await check_server(db)
     await lock(db)
     with _as_owner():
         await db.execute(
@@ -129,9 +135,13 @@ async def require_key(db: Connection, key_print: str) -> None:
         )
 
 
-async def _runtime_role(db: Connection) -> str:
+async def runtime_role_name(db: Connection) -> str:
     # Roles belong to the whole cluster, which may hold several Crewroom databases.
-    role: str = await db.fetchval("SELECT 'crewroom_' || left(md5(current_database() || current_user), 12)")
+    return str(await db.fetchval("SELECT 'crewroom_' || left(md5(current_database() || current_user), 12)"))
+
+
+async def _runtime_role(db: Connection) -> str:
+    role = await runtime_role_name(db)
     if not await db.fetchval("SELECT 1 FROM pg_roles WHERE rolname = $1", role):
         await db.execute(f"CREATE ROLE {role} NOLOGIN; GRANT {role} TO CURRENT_USER")
     schema = await db.fetchval("SELECT quote_ident(current_schema())")

@@ -19,6 +19,7 @@ from crewroom.mail.shapes import MailProblem
 from crewroom.models.addresses import is_local
 
 _SIGN_IN_SECONDS = 30
+_TRIAL_SECONDS = 15
 _IN_ALL_SECONDS = 600
 _FAILURES = (aiosmtplib.SMTPException, OSError, ValueError, Trouble)
 
@@ -31,6 +32,15 @@ async def through_url(url: AnyUrl, domain: str, parcel: Parcel) -> Handover:
     return await _hand_over(
         _connected(url, domain), url.host or "", parcel, addresses.in_ascii(parcel.sender)
     )
+
+
+async def problem_with(url: AnyUrl, domain: str) -> str:
+    """Signs in and sends nothing. Empty if that works."""
+    try:
+        async with asyncio.timeout(_TRIAL_SECONDS), _connected(url, domain):
+            return ""
+    except _FAILURES as error:
+        return _judged(url.host or "", error)[0].message
 
 
 @asynccontextmanager

@@ -43,9 +43,10 @@ async def _greet(node: Node, socket: WebSocket, known: Known) -> None:
         async with asyncio.timeout(_PATIENCE_SECONDS):
             frame = await receive(socket)
         greeting = Greeting.model_validate_json(frame)
-        dismissal = await _at_the_door(node, known, greeting) or await _link(
-            node, socket, known, Hello.model_validate_json(frame)
-        )
+        dismissal = await _at_the_door(node, known, greeting)
+        if greeting.trial and not dismissal:
+            return await socket.close()
+        dismissal = dismissal or await _link(node, socket, known, Hello.model_validate_json(frame))
     except ValidationError:
         return await socket.close(1002, "Start with a hello.")
     if await _heard(socket, dismissal) and dismissal.reason == "replaced":
@@ -61,7 +62,8 @@ async def _at_the_door(node: Node, known: Known, greeting: Greeting) -> Dismisse
         upgrade = "computer"
     elif greeting.oldest_protocol > PROTOCOL:
         upgrade = "server"
-    await computer_links.record_version(node, known, greeting, upgrade)
+    if not greeting.trial:
+        await computer_links.record_version(node, known, greeting, upgrade)
     return upgrade and Dismissed(
         reason=f"upgrade_{upgrade}",
         message=f"Crewroom {greeting.version} on this computer and Crewroom {__version__} on the server "

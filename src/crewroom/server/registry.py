@@ -135,7 +135,16 @@ _MODULES = {
     "pods": ["verbs", "following"],
     "notifications": ["verbs"],
     "search": ["verbs"],
-    "admin": ["auditing", "audit_verbs", "export.verbs", "installation", "queues", "sightings", "waitlist"],
+    "admin": [
+        "auditing",
+        "audit_verbs",
+        "checkup.verbs",
+        "export.verbs",
+        "installation",
+        "queues",
+        "sightings",
+        "waitlist",
+    ],
 }
 
 for _package, _modules in _MODULES.items():

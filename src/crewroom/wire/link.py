@@ -83,6 +83,8 @@ class Greeting(BaseModel):
     protocol: int = PROTOCOL
     oldest_protocol: int = OLDEST_PROTOCOL
     version: Label = ""
+    trial: bool = False
+    """It only asks whether it would be let in. The server notes nothing, and closes normally if so."""
 
 
 class Hello(Greeting):

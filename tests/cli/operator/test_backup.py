@@ -1,9 +1,11 @@
 """A backup of a running Crewroom restores whole."""
 
 import asyncio
+import copy
 import itertools
 import signal
 import subprocess
+from contextlib import asynccontextmanager
 from functools import partial
 
 import asyncpg
@@ -221,6 +223,26 @@ async def test_an_older_backup_is_migrated_and_a_newer_one_is_refused(
     await admin(new, "restore", older)
     async with Crew.running(elsewhere, new.folder) as again:
         assert (await (await again.person("maya")).call("session_get"))["workspace"]["name"] == "Of old"
+
+
+async def test_an_upload_whose_commit_went_unanswered_keeps_its_bytes(crew):
+    workspace = (await (await crew.person("maya")).call("session_get"))["workspace"]["id"]
+    real = crew.node.change
+
+    @asynccontextmanager
+    async def unanswered(workspace):
+        async with real(workspace) as change:
+            yield change
+        raise ConnectionResetError
+
+    node = copy.copy(crew.node)
+    node.change = unanswered
+    with pytest.raises(ConnectionResetError):
+        await files.store_bytes(node, workspace, "maya", "notes.txt", b"words")
+
+    async with installation.connected(crew.database_url) as db:
+        summary = await dump(db, SECRET_KEY, crew.node.part(files.store_at), lambda _content: None)
+    assert (summary.files, summary.file_bytes) == (1, 5)
 
 
 @pytest.mark.full

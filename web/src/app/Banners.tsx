@@ -1,12 +1,14 @@
-import { FlaskConical } from "lucide-react";
-import { useEffect, useState } from "react";
+import { lazy, Suspense, useEffect, useState } from "react";
 import { useStore } from "zustand";
 import { endOutage, outage } from "@/api/outage";
 import { queryClient } from "@/api/queries";
 import { reconnectNow, useConnection } from "@/api/socket";
 import { useSession } from "@/features/roster";
+import { isPoppedOut } from "@/lib/windows";
 import { Spinner } from "@/ui";
 import { t } from "./strings";
+
+const DemoBanner = lazy(async () => ({ default: (await import("@/features/tour/DemoBanner")).DemoBanner }));
 
 const BANNER = "flex shrink-0 items-center justify-center gap-2 border-b px-3 py-1.5 text-xs md:text-sm";
 // Most gaps close before anyone would notice them.
@@ -77,11 +79,10 @@ export function Banners() {
   const lost = useConnection(({ state }) => state === "lost");
   return (
     <>
-      {useSession().demo && (
-        <p className={`${BANNER} bg-accent-soft text-accent`}>
-          <FlaskConical />
-          {t("demo")}
-        </p>
+      {useSession().demo && !isPoppedOut && (
+        <Suspense>
+          <DemoBanner />
+        </Suspense>
       )}
       {outage ? (
         <p role="status" className={`${BANNER} bg-warn-soft text-warn`}>

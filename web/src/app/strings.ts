@@ -14,7 +14,6 @@ export const t = strings("app", {
       "The server's database is not answering. Your messages are kept, and go out when it is back.",
     read_only: "The server cannot save anything just now. Your messages are kept, and go out when it can.",
     disk_full: "The server's disk is full: tell whoever runs it. Your messages go out once there is space.",
-    demo: "Demo: these agents run on a scripted model, and nothing here is kept.",
     skip: "Skip to content",
   },
   zh: {
@@ -29,7 +28,6 @@ export const t = strings("app", {
     unavailable: "服务器的数据库没有响应。你的消息会保留，恢复后自动发出。",
     read_only: "服务器暂时无法保存。你的消息会保留，恢复后自动发出。",
     disk_full: "服务器的磁盘已满，请告知运维人员。有空间后，你的消息会自动发出。",
-    demo: "演示模式：智能体使用的是脚本模型，这里的内容不会保存。",
     skip: "跳到主要内容",
   },
 });

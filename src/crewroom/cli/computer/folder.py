@@ -51,6 +51,17 @@ class PairedFolder:
     def is_paired(self) -> bool:
         return self._pairing.exists()
 
+    @property
+    def is_running(self) -> bool:
+        try:
+            with (self.path / "lock").open() as lock:
+                locks.lock(lock, shared=True)
+        except BlockingIOError:
+            return True
+        except FileNotFoundError:
+            pass
+        return False
+
     def pairing(self) -> Pairing:
         try:
             return Pairing(**json.loads(self._pairing.read_text("utf-8")))

@@ -1,4 +1,4 @@
-"""What the demo's team has written down: memory, a document and an agent's note."""
+"""What the demo's team has written down: memory, a document, a skill and an agent's note."""
 
 from crewroom.cli.client import Client
 
@@ -29,6 +29,16 @@ _WITH_SPARE_CENTS = (
     )
     + "| $100.00 | 3 | $33.34 + $33.33 + $33.33 |\n"
 )
+_SKILL = """\
+---
+name: release-notes
+description: Write tipjar's release notes. Use when asked what has changed for its users.
+---
+
+1. Run `git log --format=%s` to see what has landed.
+2. Keep only what someone splitting a bill would notice.
+3. Write one line for each, the newest first.
+"""
 
 
 def write_down(maya: Client, ben: Client) -> None:
@@ -46,6 +56,8 @@ def write_down(maya: Client, ben: Client) -> None:
     _remember(maya, "tipjar", "open_question", "Do we split in currencies that have no cents, such as yen?")
     _remember(maya, "private", "status", "I am planning a surprise dinner for Ben after the launch.")
     maya.call("note_write", agent="scout", project="tipjar", text="The arithmetic is all in `tipjar.py`.")
+
+    maya.call("skill_create", text=_SKILL)
 
     maya.call("document_write", name=SPECIFICATION, text=_FIRST_DRAFT, base_version=0)
     ben.call(

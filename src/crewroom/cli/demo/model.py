@@ -4,7 +4,7 @@ import re
 from contextlib import AbstractContextManager
 
 from crewroom.attention import prompts
-from crewroom.cli.demo import crew_scenes, scenes, task_scenes
+from crewroom.cli.demo import crew_scenes, post, scenes, task_scenes
 from crewroom.cli.demo.moves import Result, next_move
 from crewroom.cli.scripted_model import Json, Say, ScriptedModel, Use, serve_script
 from crewroom.cli.scripted_reading import floor_is_back, last_asked, messages_in, was_held
@@ -33,6 +33,8 @@ def _answer(request: Json) -> Say | Use:
             results.append(_result(message["content"]))
     if was_held(prompt):
         return Say("Someone spoke meanwhile, and my answer still stands.", "[keep]")
+    if f"Subject: {post.SUBJECT}" in last_asked(prompt):
+        return post.REPLY
     agent = request["model"].removeprefix(MODEL_PREFIX)
     asked = last_asked(prompt)
     since = prompt.rpartition(" for-you>")[2]

@@ -1,7 +1,6 @@
 """Single tasks that a visitor finds on the board, each waiting for a person in its own way."""
 
 from crewroom.cli.demo.features import Edit, Part
-from crewroom.cli.scripted_model import Json
 
 _STYLE = """\
 :root {
@@ -34,9 +33,3 @@ TO_ANSWER = Part(
     question="Shall I call what we have version 1.0? (I am scripted: any comment here lets me go on.)",
     answer="`CHANGES.md` lists what version 1.0 has.",
 )
-
-FOR_PEOPLE: list[Json] = [
-    {"title": "Write the launch post", "assignee": "maya", "labels": ["launch"], "priority": 7},
-    {"title": "Choose a logo", "labels": ["launch", "design"]},
-    {"title": "Split in other currencies", "labels": ["idea"], "priority": 2, "draft": True},
-]

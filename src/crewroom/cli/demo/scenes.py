@@ -110,6 +110,27 @@ def _undo(_asked: str) -> Scene:
     return Say("Back as it was.", "Undone. The bug is back, and so is `@forge fix it`.")
 
 
+def _pack(_asked: str) -> Scene:
+    packed = yield run(
+        "An archive of what has landed is the release.", "git archive --format=tar.gz HEAD | wc -c"
+    )
+    if packed.exit_code != 0:
+        return stuck(packed)
+    return Say("It is tiny.", f"Packed. The release is {packed.output.strip()} bytes.")
+
+
+def _summarise(_asked: str) -> Scene:
+    listed = yield Use("The board knows better than I do.", "worklist_list", {})
+    try:
+        tasks = json.loads(listed.output)["tasks"]
+    except (ValueError, KeyError):
+        return Say("It was refused.", f"I could not read the board. {listed.output}")
+    lines = "\n".join(f"- T-{task['number']} {task['title']}" for task in tasks)
+    return Say(
+        "A list will do.", f"Still to do before the launch:\n\n{lines}" if tasks else "The board is clear."
+    )
+
+
 def _propose(rule: str) -> Scene:
     entry = {"scope": "tipjar", "type": "convention", "text": rule[0].upper() + rule[1:]}
     saved = yield Use("Said once, this should reach all of us.", "memory_create", entry)
@@ -129,6 +150,8 @@ def _hand_over(text: str) -> Callable[[str], Scene]:
 
 
 _SCENES: list[tuple[str, str, Callable[[str], Scene]]] = [
+    ("scout", r"\bsummari[sz]e\b", _summarise),
+    ("forge", r"\bpack\b", _pack),
     ("scout", r"\bavatars?\b", lambda _asked: plan(AVATARS)),
     ("scout", r"\breceipts?\b", lambda _asked: plan(RECEIPTS)),
     ("scout", r"\b(fix|repair|patch)\b", _hand_over("One for our mender. @forge would you fix it?")),

@@ -10,7 +10,7 @@ from crewroom.computer.git.running import Git
 from crewroom.wire.git import Problem
 from crewroom.wire.projects import MOST_BRANCHES, Examine, Examined, without_secrets
 
-_OLDEST_GIT = (2, 38)
+OLDEST_GIT = (2, 38)
 _BRANCHES_NAMED = 12
 _USUAL_BRANCHES = ("main", "master", "trunk", "develop")
 _USUALLY_COPIED = (".env", ".env.local")
@@ -69,7 +69,7 @@ async def examine(order: Examine) -> Examined | Problem:
 
 async def _why_git_will_not_do(folder: Path) -> Problem | None:
     version = await Git(folder).text("version")
-    if tuple(map(int, re.findall(r"\d+", version)[:2])) >= _OLDEST_GIT:
+    if tuple(map(int, re.findall(r"\d+", version)[:2])) >= OLDEST_GIT:
         return None
     return Problem(code="git_too_old", message=f"The computer has {version}. A project needs 2.38 or later.")
 

@@ -1,0 +1,1 @@
+"""What `crewroom doctor` checks with a node's own settings and database. No check changes anything."""

@@ -1,0 +1,23 @@
+"""What one check found."""
+
+from typing import Literal
+
+from crewroom.kernel.shapes import Output
+
+State = Literal["ok", "skipped", "warning", "failed"]
+
+
+class Finding(Output):
+    check: str
+    """Such as `database`, `providers` or `mail`. One check may have several findings."""
+    state: State
+    message: str
+    """For a warning or a failure: the cause and the fix."""
+
+
+class Checkup(Output):
+    findings: list[Finding]
+
+
+def found(check: str, state: State, message: str) -> Finding:
+    return Finding(check=check, state=state, message=message)
