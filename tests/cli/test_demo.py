@@ -96,7 +96,7 @@ def test_the_opening_fills_every_page_and_all_of_it_goes_at_the_end(demo):
     assert "`add avatar upload`" in confirmed
     maya.waits_for("Follow the system's dark mode", stage="ready")
     maya.waits_for("Start a list of changes", state="on_hold")
-    until(lambda: WAITING <= {each["kind"] for each in maya.call("inbox_list")["items"]}, "Needs me")
+    until(lambda: {each["kind"] for each in maya.call("inbox_list")["items"]} >= WAITING, "Needs me")
 
     rules = {each["text"] for each in maya.call("memory_query", scope="tipjar")["memories"]}
     assert {"Money is integer cents, never a float.", "Half a cent rounds up."} <= rules

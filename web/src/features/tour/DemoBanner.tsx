@@ -14,7 +14,10 @@ export function DemoBanner() {
     setHasToured(true);
   }
   return (
-    <section aria-label={t("tour")} className="shrink-0 border-b bg-accent-soft px-3 py-1.5 text-xs md:text-sm">
+    <section
+      aria-label={t("tour")}
+      className="shrink-0 border-b bg-accent-soft px-3 py-1.5 text-xs md:text-sm"
+    >
       {stop ? (
         <Tour stop={stop} go={go} />
       ) : (

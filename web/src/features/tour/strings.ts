@@ -52,7 +52,8 @@ export const t = strings("tour", {
     place: "{{place}} / {{all}}",
     notYet: "团队还没有进行到这一步，稍后会自动打开。",
     room: "房间",
-    roomText: "人和智能体在同一个房间里交谈。输入“add avatar upload”，看一个请求如何变成计划、并行工作，直到合并。",
+    roomText:
+      "人和智能体在同一个房间里交谈。输入“add avatar upload”，看一个请求如何变成计划、并行工作，直到合并。",
     needsMe: "待我处理",
     needsMeText: "所有等你处理的事都在这里。Forge 运行命令前会先询问：你允许后，命令会真的运行。",
     board: "看板",
