@@ -18,10 +18,11 @@ from tests.support.up import CREWROOM, Up
 from tests.support.vendor_engines import sign_out, vendor_environment
 
 
-def test_a_running_crewroom_checks_itself_with_its_own_settings(running):
-    done = running.run("doctor", env={"CREWROOM_DATABASE_URL": "not the one that it runs with"})
+def test_a_running_crewroom_checks_itself_with_its_own_settings(up):
+    up.env["CREWROOM_BUILT_IN_COMPUTER"] = "off"
+    done = up.start().run("doctor", env={"CREWROOM_DATABASE_URL": "not the one that it runs with"})
     lines = [" ".join(line.split()) for line in done.stdout.splitlines()]
-    assert f"ok server It is running at {running.url}." in lines
+    assert f"ok server It is running at {up.url}." in lines
     for start in ("ok home", "ok database PostgreSQL", "ok public_url", "ok sandbox", "ok git", "ok extras"):
         assert any(line.startswith(start) for line in lines), done.stdout
 

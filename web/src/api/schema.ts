@@ -377,7 +377,7 @@ export interface Api {
     };
     dispatch_comment: {
       input: Comment;
-      output: Finding;
+      output: Crewroom_Work_Shapes__Finding;
     };
     dispatch_deliver: {
       input: Deliver;
@@ -782,6 +782,10 @@ export interface Api {
     note_write: {
       input: WriteNote;
       output: WrittenNote;
+    };
+    operator_checkup: {
+      input: Nothing;
+      output: Checkup;
     };
     operator_link: {
       input: MakeLink;
@@ -4106,7 +4110,7 @@ export interface Comment {
 /**
  * A reviewer's or a person's remark on a delivery.
  */
-export interface Finding {
+export interface Crewroom_Work_Shapes__Finding {
   id: string;
   delivery: string;
   author: string;
@@ -4203,7 +4207,7 @@ export interface TaskRecord {
   documents: FollowedDocument[];
   claims: Claim[];
   deliveries: Delivery[];
-  findings: Finding[];
+  findings: Crewroom_Work_Shapes__Finding[];
   merges: Merge[];
   /**
    * The newest 1,000 entries, oldest first.
@@ -6272,6 +6276,20 @@ export interface WrittenNote {
    * What became of it.
    */
   next: string;
+}
+export interface Checkup {
+  findings: Crewroom_Admin_Checkup_Findings__Finding[];
+}
+export interface Crewroom_Admin_Checkup_Findings__Finding {
+  /**
+   * Such as `database`, `providers` or `mail`. One check may have several findings.
+   */
+  check: string;
+  state: "ok" | "skipped" | "warning" | "failed";
+  /**
+   * For a warning or a failure: the cause and the fix.
+   */
+  message: string;
 }
 export interface MakeLink {
   /**

@@ -94,8 +94,8 @@ async def agents(node: Node) -> list[Finding]:
     )
     handles = defaultdict[tuple[str, State, str], list[str]](list)
     for where, (agent, _, problem) in every:
-        state, why = ("failed", problem) if problem else verdicts[_what_runs(agent)]
-        handles[where, state, why].append(f"@{agent.handle}")
+        state, why = verdicts[_what_runs(agent)]
+        handles[where, "failed" if problem else state, problem or why].append(f"@{agent.handle}")
     return [
         found("agents", state, f"{where}{_some(names)}: {why}")
         for (where, state, why), names in handles.items()
