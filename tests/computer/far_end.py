@@ -2,13 +2,12 @@
 
 import asyncio
 import itertools
-import sys
-from asyncio.subprocess import PIPE
 
 from websockets.asyncio.server import ServerConnection, serve
 
 from crewroom.wire.link import FROM_COMPUTER, Ack, Decision, EndTurn, Hello, Reply, Report, StartTurn
 from crewroom.wire.steps import Answered, ApprovalAsked, Failed, SessionKnown
+from tests.support.daemons import Daemon
 
 CREDENTIAL = "computer-credential"
 TOKEN = "conversation-token"
@@ -55,24 +54,14 @@ class FarEnd:
         await self._server.wait_closed()
 
     async def start_daemon(self, *flags, **constants):
-        """`constants` shorten its waits, as in `turn__SILENCE_SECONDS=1`."""
-        lines = ["import importlib, runpy"]
-        for name, value in constants.items():
-            module, _, constant = name.replace("__", ".").rpartition(".")
-            lines.append(f"importlib.import_module('crewroom.computer.{module}').{constant} = {value}")
-        lines.append("runpy.run_module('crewroom.computer', run_name='__main__')")
         self.frames.clear()
-        self.process = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-c", "\n".join(lines), "--server", self.url, "--home", self.home, *flags),
-            env=self.environment,
-            stdin=PIPE,
-        )
-        self.process.stdin.write(f"{CREDENTIAL}\n".encode())
+        flags = ["--server", self.url, "--home", self.home, *flags]
+        self.process = await Daemon.start(CREDENTIAL, flags, self.environment, **constants)
         return await self.until(lambda frame: isinstance(frame, Hello))
 
     async def stop_daemon(self):
         if self.process:
-            self.process.stdin.close()
+            self.process.close_stdin()
             await self.process.wait()
 
     async def drop_link(self):

@@ -4,8 +4,8 @@ import asyncio
 import inspect
 import json
 import logging
+import signal
 import socket
-import sys
 from contextlib import AsyncExitStack, asynccontextmanager
 
 import httpx2
@@ -16,6 +16,7 @@ from crewroom.cli import programs
 from crewroom.kernel.settings import Settings
 from crewroom.mail.incoming.smtp_port import SmtpPort, tls_of
 from crewroom.server.serve import serving
+from tests.support.daemons import Daemon
 from tests.support.model_server import ScriptedModel
 from tests.support.up import PLAIN_HTTP
 
@@ -232,14 +233,9 @@ class Crew:
         self._environment = environment or {"HOME": str(self.folder / "user"), "PATH": "/usr/bin:/bin"}
         self._sandbox = sandbox
         bubblewrap = await asyncio.to_thread(programs.bubblewrap) if sandbox else "/bin/false"
-        self.daemon = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", "crewroom.computer", "--server", self.url),
-            *("--home", self.home / "computer", "--hide", self.home),
-            *(("--bubblewrap", bubblewrap) if bubblewrap else ()),
-            stdin=asyncio.subprocess.PIPE,
-            env=self._environment,
-        )
-        self.daemon.stdin.write(self.node.keys.computer_credential.encode() + b"\n")
+        flags = ["--server", self.url, "--home", self.home / "computer", "--hide", self.home]
+        flags += ["--bubblewrap", bubblewrap] if bubblewrap else []
+        self.daemon = await Daemon.start(self.node.keys.computer_credential, flags, self._environment)
         await self.until_computer(online=True)
 
     async def until_computer(self, online):
@@ -250,10 +246,9 @@ class Crew:
         await eventually(reached)
 
     async def stop_computer(self, kill=False):
-        if self.daemon and self.daemon.returncode is None:
-            self.daemon.kill() if kill else self.daemon.terminate()
+        if self.daemon:
+            self.daemon.send_signal(signal.SIGKILL if kill else signal.SIGTERM)
             await self.daemon.wait()
-            self.daemon.stdin.close()
         self.daemon = None
 
     async def restart_computer(self, kill=False):

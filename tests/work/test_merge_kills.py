@@ -54,14 +54,13 @@ class Trap:
             return not (await shop.status())["tasks"]
 
         async def sprung_or_settled():
-            return self.crew.daemon.returncode is not None or await settled()
+            return not self.crew.daemon.is_running or await settled()
 
         await eventually(sprung_or_settled)
         with suppress(FileNotFoundError):
             self.trap.unlink()
             return False
         await self.crew.daemon.wait()
-        self.crew.daemon.stdin.close()
         assert_green(shop.repo)
         await self.crew.restart_computer()
         await eventually(settled)
