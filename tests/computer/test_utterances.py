@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from crewroom.server import callers
 from tests.support.crew import eventually
 from tests.support.marks import full
 from tests.support.model_server import calls, says
@@ -136,3 +137,28 @@ async def test_all_of_a_long_hold_reaches_the_model(crew, engine, model, filler)
     _, after_the_hold = await talk.turn(overtaken)
 
     assert [mark for mark in marks if mark not in after_the_hold.last] == []
+
+
+@pytest.mark.parametrize("engine", ["claude", full("codex")])
+async def test_an_answer_after_a_hold_that_was_lost_on_the_way_is_held_again(crew, monkeypatch, engine):
+    talk, lost, call_verb = await Talk().open(crew, engine, MODELS[engine]), [], callers.call_verb
+    bolt = await crew.external(talk.maya, "bolt")
+    talk.dm = await talk.maya.room("plaza", "scout", "bolt")
+
+    async def losing_the_hold(visit, verb, *rest):
+        answer = await call_verb(visit, verb, *rest)
+        if visit.caller.turn and verb.name == "chat_post":
+            lost.append(answer.status)
+            raise ConnectionError
+        return answer
+
+    async def overtaken(_):
+        await bolt.read(talk.dm)
+        await bolt.post(talk.dm, "It moved to Monday.")
+        return talk.posts("Friday.")
+
+    monkeypatch.setattr(callers, "call_verb", losing_the_hold)
+    crew.model.script(talk.model, [overtaken, says("Friday."), says("Monday.")])
+    await talk.maya.ask(talk.dm, "@scout when?")
+    assert lost == [409] and await talk.said() == ["Monday."]
+    assert ["It moved to Monday." in each.text for each in crew.model.requests] == [False, False, True]

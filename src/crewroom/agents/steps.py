@@ -41,7 +41,7 @@ async def of_a_node(change: Change, turn: Turn, node: str) -> list[TurnStep]:
 
 
 async def record(change: Change, turn: Turn, step: Step) -> TurnStep:
-    return await _write(change, turn, **step.model_dump(exclude={"type", "forgot"}))
+    return await _write(change, turn, **step.model_dump(exclude={"type", "forgot", "unheard"}))
 
 
 async def has_room(change: Change, turn: Turn) -> bool:

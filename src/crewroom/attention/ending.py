@@ -24,7 +24,7 @@ async def finish(
         await take_up_what_was_shown(change, turn)
     # A stop can overtake a turn's first prompt, or the one that follows a hold.
     elif state == "failed" or turn.state == "starting" or turn.holds:
-        await _show_again_next_time(change, turn)
+        await show_again(change, turn)
     await _close(change, turn, state, code, reason)
     await requests.conclude(change, "turn = $1", turn.id, state=state, code=code, reason=reason)
 
@@ -36,7 +36,7 @@ async def dismiss(change: Change, turn: Turn) -> None:
 async def lapse(change: Change, turn: Turn) -> None:
     """Its computer lost it. What it was asked goes back in the queue, a few times."""
     reason = "Its computer stopped in the middle of the turn."
-    await _show_again_next_time(change, turn)
+    await show_again(change, turn)
     await _close(change, turn, "lapsed", "lapsed", reason)
     await requests.conclude(
         change,
@@ -52,7 +52,7 @@ async def lapse(change: Change, turn: Turn) -> None:
 
 async def defer(change: Change, turn: Turn, code: str, reason: str) -> None:
     """It cannot go on now, through no fault of its own. What it was asked waits for another turn."""
-    await _show_again_next_time(change, turn)
+    await show_again(change, turn)
     await _close(change, turn, "deferred", code, reason)
     await _requeue(change, turn)
 
@@ -76,7 +76,7 @@ async def take_up_what_was_shown(change: Change, turn: Turn) -> None:
     await starting.take_up(change, turn)
 
 
-async def _show_again_next_time(change: Change, turn: Turn) -> None:
+async def show_again(change: Change, turn: Turn) -> None:
     mark = await change.db.fetchval("SELECT mark_before FROM turns WHERE id = $1", turn.id)
     await gate.take_back(change, starting.lane_of(turn), mark)
 

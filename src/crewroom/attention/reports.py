@@ -63,6 +63,8 @@ async def apply(change: Change, report: Report) -> None:
         case Steered():
             await steering.confirm(change, turn, progress.number)
         case Step():
+            if progress.unheard:
+                await ending.show_again(change, turn)
             if (await steps.record(change, turn, progress)).position >= steps.MOST_RECORDED:
                 why = f"Its engine sent {steps.MOST_RECORDED:,} steps in one turn. Ask for less at a time."
                 await ending.finish(change, turn, "failed", "step_limit", why)

@@ -6,6 +6,7 @@ from contextlib import aclosing
 from typing import Any
 
 from crewroom.computer.engines.base import EngineFailure, Event, Setup
+from crewroom.computer.engines.utterance import went_unheard
 from crewroom.computer.outbox import Outbox
 from crewroom.computer.work import Work
 from crewroom.wire.link import Decision, Report, Revise, StartTurn, Steer
@@ -168,6 +169,8 @@ class Turn:
                 return self._outbox.stream(self.order.turn, event) if event.text else None
             case Step(kind="tool") if not self._admit_tool_call(event):
                 return None
+            case Step() if went_unheard(event):
+                event.unheard = True
             case Usage():
                 self._count_model_call()
             case ApprovalAsked() if self._halt.done():

@@ -29,6 +29,8 @@ class Step(BaseModel):
     status: StepStatus = "ok"
     changes: bool = False
     """The tool ran, and may have changed something on the computer."""
+    unheard: bool = False
+    """A read or a post whose answer never came, though the gate may have counted it as shown."""
     forgot: Forgot | None = None
     """A notice that the model no longer has all that the conversation was told."""
     utterance: Label = ""

@@ -6,6 +6,8 @@ utterance has run. So a message written in that utterance must not follow a read
 
 import re
 
+from crewroom.wire.steps import Step
+
 READ = "chat_read"
 GATED = ("chat_post", "chat_edit")
 TOO_SOON = (
@@ -15,6 +17,13 @@ TOO_SOON = (
 
 # Not parsed, since an engine may cut a long result short.
 _HELD = re.compile(r'"reason":\s*"held"')
+# With these two, the database may have been lost just as it committed.
+_REFUSED = re.compile(r'"reason":\s*"(?!unavailable"|disk_full")')
+
+
+def went_unheard(step: Step) -> bool:
+    failed = step.status == "error" and step.tool in (READ, *GATED)
+    return failed and not (TOO_SOON in step.output or _REFUSED.search(step.output))
 
 
 class Utterances:
