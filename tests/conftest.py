@@ -17,9 +17,11 @@ from tests.support.valkey import Valkey
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-# No test may reach a real chat platform.
+# No test may reach a real chat platform or push service.
 os.environ["CREWROOM_TELEGRAM_API_URL"] = "http://127.0.0.1:1"
 os.environ["CREWROOM_QQ_API_URL"] = os.environ["CREWROOM_QQ_TOKEN_URL"] = "http://127.0.0.1:1"
+for _service in ("APNS", "FCM", "FCM_TOKEN"):
+    os.environ[f"CREWROOM_{_service}_URL"] = "http://127.0.0.1:1"
 
 OWNER = "crew"
 # This cluster is thrown away. Tests of crashes start one of their own, with the usual settings.

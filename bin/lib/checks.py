@@ -47,6 +47,7 @@ CHECKS = [
     (WEB, ["npm", "run", "lint"]),
     (WEB, ["npm", "run", "types"]),
     (WEB, ["npm", "test"]),
+    (WEB, ["npm", "run", "mobile"]),
 ]
 
 
@@ -129,6 +130,7 @@ if __name__ == "__main__":
             programs.fetched(programs.VALKEY)
             programs.fetched(programs.SEAWEEDFS)
             install_packages(WEB)
+            install_packages(CHECKOUT / "mobile")
         failed = failed_checks(full="--full" in sys.argv)
     except Problem as problem:
         sys.exit(str(problem))

@@ -68,6 +68,7 @@ async def test_an_agent_is_refused_every_way_up_that_its_owner_has(crew, token):
         ("mail_write", {"agent": "scout", "to": ["ann@example.com"], "text": "Hello."}),
         ("mail_wake", {"mail": "any"}),
         ("invitation_create", {}),
+        ("phone_code", {}),
         ("signup_set", {"mode": "waitlist"}),
         ("waitlist_admit", {"applicant": "any"}),
         ("token_create", {"member": "maya"}),

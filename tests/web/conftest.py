@@ -10,6 +10,8 @@ import crewroom.server
 from tests.web.chat_room import launch_room
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# For a test in which the server must not look like loopback.
+NAMES = "--host-resolver-rules=MAP *.test 127.0.0.1"
 # It draws no window, tabs or address bar for each page, which makes it cheaper. It has no notifications.
 HEADLESS_SHELL = "chromium-headless-shell"
 CHROMIUM_NAMES = ["chromium", "chromium-browser", "google-chrome"]
@@ -30,7 +32,9 @@ async def browser(request):
     )
     async with async_playwright() as playwright:
         chromium = await playwright.chromium.launch(
-            executable_path=program, channel="chromium" if whole and not program else None, args=QUIET
+            executable_path=program,
+            channel="chromium" if whole and not program else None,
+            args=[*QUIET, NAMES],
         )
         yield chromium
         await chromium.close()

@@ -1,13 +1,16 @@
 import "./styles/index.css";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { RouterProvider } from "@tanstack/react-router";
-import { useEffect } from "react";
+import { lazy, Suspense, useEffect } from "react";
 import { createRoot } from "react-dom/client";
 import { queryClient } from "@/api";
 import { router } from "@/app/router";
 import { useLanguage } from "@/i18n";
+import { inPhoneApp } from "@/lib/phone";
 import { isPoppedOut } from "@/lib/windows";
 import { Toaster, TooltipProvider } from "@/ui";
+
+const InPhoneApp = lazy(() => import("@/features/phone/InApp"));
 
 function App() {
   const language = useLanguage();
@@ -20,6 +23,7 @@ function App() {
       <TooltipProvider delayDuration={450}>
         <RouterProvider router={router} />
         <Toaster />
+        <Suspense>{inPhoneApp && <InPhoneApp />}</Suspense>
       </TooltipProvider>
     </QueryClientProvider>
   );

@@ -30,6 +30,7 @@ _PROVIDER = "api max_concurrency closed_to_subagents"
 RULES = {
     "session_end": Rule("sign_in"),
     "session_password": Rule("sign_in"),
+    "phone_code": Rule("sign_in"),
     "identity_link": Rule("sign_in", shown="provider"),
     "identity_unlink": Rule("sign_in"),
     "token_create": Rule("tokens", "member"),
@@ -116,6 +117,7 @@ LEFT_OUT = {
 DOORS: dict[str, Credential] = {
     "session_setup": "link",
     "session_redeem": "link",
+    "session_scan": "link",
     "session_join": "invitation",
     "session_create": "password",
     "session_finish": "provider",

@@ -4,9 +4,19 @@ from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Literal
 
-from pydantic import AnyUrl, BeforeValidator, Field, HttpUrl, IPvAnyNetwork, UrlConstraints
+from pydantic import (
+    AnyUrl,
+    BeforeValidator,
+    Field,
+    HttpUrl,
+    IPvAnyNetwork,
+    UrlConstraints,
+    ValidationInfo,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from crewroom.kernel import push_keys
 from crewroom.kernel.sign_in_settings import SignInProvider
 
 
@@ -94,8 +104,36 @@ class Settings(BaseSettings):
     """Whom a push service may contact about this server."""
     push_private_services: str = ""
     """The origins of push services that need not be public, with commas between them."""
+    apns_key_id: str = Field(default="", pattern=r"^$|^[A-Z0-9]{10}$")
+    apns_team_id: str = Field(default="", pattern=r"^$|^[A-Z0-9]{10}$")
+    apns_topic: str = Field(default="", pattern=r"^[A-Za-z0-9.-]*$")
+    """The iOS app's bundle id."""
+    apns_key_file: Path | None = None
+    apns_url: HttpUrl = HttpUrl("https://api.push.apple.com")
+    fcm_key_file: Path | None = None
+    fcm_url: HttpUrl = HttpUrl("https://fcm.googleapis.com")
+    fcm_token_url: HttpUrl = HttpUrl("https://oauth2.googleapis.com/token")
     demo: bool = False
     """The agents run on a scripted model, and the web app says so."""
+
+    @field_validator("apns_key_file")
+    @classmethod
+    def _whole_apns_key(cls, file: Path | None, others: ValidationInfo) -> Path | None:
+        parts = [file, *map(others.data.get, ("apns_key_id", "apns_team_id", "apns_topic"))]
+        if any(parts) and not all(parts):
+            raise ValueError(
+                "Set it together with CREWROOM_APNS_KEY_ID, CREWROOM_APNS_TEAM_ID and CREWROOM_APNS_TOPIC"
+            )
+        if file:
+            push_keys.apns_key(file)
+        return file
+
+    @field_validator("fcm_key_file")
+    @classmethod
+    def _usable_fcm_key(cls, file: Path | None) -> Path | None:
+        if file:
+            push_keys.fcm_key(file)
+        return file
 
     @property
     def s3_url(self) -> str:

@@ -1,11 +1,14 @@
 """What takes a notification to a device. Nothing else in this package knows how it gets there."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from typing import Protocol
 
 from crewroom.kernel.calls import Caller, Node
 from crewroom.notifications.shapes import CarrierName, Language, PushNotification
+
+_LONGEST_WAIT = timedelta(days=1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,3 +45,13 @@ class TryLater(NotDelivered):
 class Carrier(Protocol):
     async def __call__(self, node: Node, device: Device, parcel: Parcel) -> None:
         """Returns once it has been taken, or raises a `NotDelivered`."""
+
+
+def asked_wait(header: str) -> timedelta:
+    """From `Retry-After`."""
+    try:
+        if header.isdecimal():
+            return timedelta(seconds=min(int(header), _LONGEST_WAIT.total_seconds()))
+        return min(parsedate_to_datetime(header) - datetime.now(UTC), _LONGEST_WAIT)
+    except (ValueError, TypeError, OverflowError):
+        return timedelta()

@@ -6,8 +6,10 @@ from crewroom.kernel import duties
 from crewroom.kernel.calls import Call, Change, Node
 from crewroom.kernel.duties import Duty
 from crewroom.notifications import (
+    apns,
     by_bot,
     devices,
+    fcm,
     inbox_news,
     message_news,
     outbox,
@@ -23,7 +25,12 @@ from crewroom.notifications.shapes import CarrierName, PushNotification, PushPre
 
 APP_NAME = "Crewroom"
 
-_CARRIERS: dict[CarrierName, Carrier] = {"web_push": web_push.deliver, "socket": over_socket.deliver}
+_CARRIERS: dict[CarrierName, Carrier] = {
+    "web_push": web_push.deliver,
+    "socket": over_socket.deliver,
+    "apns": apns.deliver,
+    "fcm": fcm.deliver,
+}
 # With the address and the tag, these stay under the 3,993 bytes that every push service takes.
 _LONGEST_TITLE = 120
 _LONGEST_BODY = 400

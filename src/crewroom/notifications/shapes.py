@@ -9,7 +9,8 @@ from crewroom.notifications.quiet_hours import QuietHours
 
 PushLevel = Literal["all", "mentions", "nothing"]
 Language = Literal["en", "zh"]
-CarrierName = Literal["web_push", "socket"]
+AppCarrier = Literal["apns", "fcm"]
+CarrierName = Literal["web_push", "socket", AppCarrier]
 
 
 class PushNotification(Output):
@@ -49,6 +50,8 @@ class PushSettings(PushPreferences):
     devices: list[PushDevice]
     public_key: str
     """The `applicationServerKey` to subscribe with."""
+    app_carriers: list[AppCarrier]
+    """Those through which this server can push to the phone apps."""
 
 
 class PushDelivered(Output):

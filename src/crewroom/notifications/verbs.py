@@ -10,14 +10,24 @@ from crewroom.kernel.calls import Call, Visit
 from crewroom.kernel.database import assignments
 from crewroom.kernel.ids import new_id
 from crewroom.kernel.rate_limits import Rate
-from crewroom.kernel.refusals import Conflict
+from crewroom.kernel.refusals import BadInput, Conflict
 from crewroom.kernel.secrets import token_hash
 from crewroom.kernel.shapes import Done, Id, Input, Nothing
 from crewroom.kernel.verbs import verb
-from crewroom.notifications import devices, inbox_news, outbox, preferences, sending, web_push, words
+from crewroom.notifications import (
+    app_services,
+    devices,
+    inbox_news,
+    outbox,
+    preferences,
+    sending,
+    web_push,
+    words,
+)
+from crewroom.notifications.app_services import AppAddress
 from crewroom.notifications.carrier import Gone, Parcel
 from crewroom.notifications.quiet_hours import QuietHours
-from crewroom.notifications.shapes import Language, PushLevel, PushNotification, PushSettings
+from crewroom.notifications.shapes import CarrierName, Language, PushLevel, PushNotification, PushSettings
 from crewroom.notifications.vapid import Identity
 from crewroom.notifications.watching import WATCH
 from crewroom.notifications.web_push import WebPushSubscription
@@ -29,7 +39,9 @@ _TESTS = Rate("test notifications", burst=10, per_second=1 / 10)
 
 class PushSubscribe(Input):
     subscription: WebPushSubscription | None = None
-    """With none, notifications come as `push.delivered` events, while an event socket is open."""
+    """With neither this nor `app`, they come as `push.delivered` events, while an event socket is open."""
+    app: AppAddress | None = None
+    """From a phone app, in place of `subscription`."""
     language: Language | None = None
     """By default the one that it had, or English."""
 
@@ -61,6 +73,7 @@ async def get_settings(call: Call, args: Nothing) -> PushSettings:
         rooms={row["room"]: row["level"] for row in levels},
         devices=await devices.mine(call),
         public_key=call.node.part(Identity).public_key,
+        app_carriers=app_services.set_up(call.node.settings),
     )
 
 
@@ -69,15 +82,34 @@ async def _changed(call: Call) -> PushSettings:
     return await get_settings(call, Nothing())
 
 
+def _way_to(call: Call, args: PushSubscribe) -> tuple[CarrierName, bytes, bytes | None]:
+    """The carrier, the address that it needs, and a hash by which the same device is known again."""
+    if args.subscription and args.app:
+        raise BadInput("bad_input", "A device has one address. Give `subscription` or `app`, and not both.")
+    if args.subscription:
+        web_push.checked_endpoint(call.node, args.subscription.endpoint)
+        return (
+            "web_push",
+            args.subscription.model_dump_json().encode(),
+            token_hash(args.subscription.endpoint),
+        )
+    if args.app is None:
+        return "socket", b"", None
+    if args.app.carrier not in app_services.set_up(call.node.settings):
+        setting = f"CREWROOM_{args.app.carrier.upper()}_KEY_FILE"
+        raise Conflict(
+            "app_push_off",
+            f"This server has no key to push to that app. Ask its operator to set {setting}.",
+            setting=setting,
+        )
+    return args.app.carrier, args.app.token.encode(), token_hash(args.app.token)
+
+
 @verb("push_subscribe", risk="normal")
 async def subscribe(call: Call, args: PushSubscribe) -> PushSettings:
     """Turn notifications on for the sign-in that is calling, in place of any address that it had."""
-    me, address, endpoint_hash = call.caller, b"", None
-    known = await devices.mine(call)
-    if args.subscription:
-        web_push.checked_endpoint(call.node, args.subscription.endpoint)
-        address = args.subscription.model_dump_json().encode()
-        endpoint_hash = token_hash(args.subscription.endpoint)
+    me, known = call.caller, await devices.mine(call)
+    carrier, address, endpoint_hash = _way_to(call, args)
     if sum(not device.current for device in known) >= MOST_DEVICES:
         raise Conflict("too_many_devices", f"You have {MOST_DEVICES} devices already. Remove one first.")
     if not known:
@@ -97,7 +129,7 @@ async def subscribe(call: Call, args: PushSubscribe) -> PushSettings:
             rests_until = CASE WHEN old.endpoint_hash = $6 THEN old.rests_until END
         RETURNING id
         """,
-        *(new_id("device"), me.handle, me.token, "web_push" if args.subscription else "socket"),
+        *(new_id("device"), me.handle, me.token, carrier),
         *(call.node.keys.seal(address), endpoint_hash, args.language),
     )
     await outbox.wake(call, [device])

@@ -2,8 +2,6 @@
 
 import base64
 from contextlib import suppress
-from datetime import UTC, datetime, timedelta
-from email.utils import parsedate_to_datetime
 from typing import Annotated
 
 import http_ece
@@ -14,13 +12,12 @@ from pydantic import Field, StringConstraints, field_validator
 from crewroom.kernel.calls import Node
 from crewroom.kernel.refusals import BadInput
 from crewroom.kernel.shapes import Input
-from crewroom.notifications.carrier import Device, Gone, NotDelivered, Parcel, TryLater
+from crewroom.notifications.carrier import Device, Gone, NotDelivered, Parcel, TryLater, asked_wait
 from crewroom.notifications.vapid import Identity
 from crewroom.people.oauth.public_fetch import Internet, NotFetched
 from crewroom.wire.addresses import is_public
 
 _PATIENCE_SECONDS = 15
-_LONGEST_WAIT = timedelta(days=1)
 
 _Base64Url = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9_-]+={0,2}$", max_length=100)]
 
@@ -119,15 +116,6 @@ async def deliver(node: Node, device: Device, parcel: Parcel) -> None:
     if status in (404, 410):
         raise Gone(problem)
     if status in (408, 429) or status >= 500:
-        raise TryLater(problem, _asked_wait(answer.get("retry-after", "")))
+        raise TryLater(problem, asked_wait(answer.get("retry-after", "")))
     if not 200 <= status < 300:
         raise NotDelivered(problem)
-
-
-def _asked_wait(header: str) -> timedelta:
-    try:
-        if header.isdecimal():
-            return timedelta(seconds=min(int(header), _LONGEST_WAIT.total_seconds()))
-        return min(parsedate_to_datetime(header) - datetime.now(UTC), _LONGEST_WAIT)
-    except (ValueError, TypeError, OverflowError):
-        return timedelta()

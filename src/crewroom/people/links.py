@@ -1,4 +1,4 @@
-"""Sign-in, invitation and set-up links. The code follows a `#`, so that no proxy or log sees it."""
+"""Links to sign in, join or set up. The code follows a `#`, so that no proxy or log sees it."""
 
 import time
 from collections.abc import AsyncIterator
@@ -12,11 +12,11 @@ from crewroom.kernel.ids import new_id
 from crewroom.kernel.refusals import NotFound
 from crewroom.kernel.secrets import new_token, token_hash
 
-LinkKind = Literal["sign_in", "invitation"]
+LinkKind = Literal["sign_in", "invitation", "phone"]
 SIGN_IN_LIFE = timedelta(hours=24)
 LIVE = "SELECT hash FROM links WHERE uses_left > 0 AND expires_at > now()"
 
-_PAGES = {"sign_in": "welcome", "invitation": "join"}
+_PAGES = {"sign_in": "welcome", "invitation": "join", "phone": "welcome"}
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ async def create(
     change: Change, kind: LinkKind, member: str, *, life: timedelta, uses: int = 1, role: Role = "member"
 ) -> tuple[str, str]:
     """The link's id, and its address."""
-    code = new_token("link")
+    code = new_token("phone" if kind == "phone" else "link")
     link_id = await store(change, kind, token_hash(code), member, life=life, uses=uses, role=role)
     return link_id, f"{change.node.settings.url}/{_PAGES[kind]}#{code}"
 

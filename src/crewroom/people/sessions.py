@@ -26,6 +26,8 @@ class Session(Output):
     demo: bool
     version: str
     upload_limit_mb: int
+    url: str
+    """Where people reach the server."""
 
 
 class WhichLink(Input):
@@ -34,7 +36,7 @@ class WhichLink(Input):
 
 
 class LinkPreview(Output):
-    kind: Literal["setup", "sign_in", "invitation"]
+    kind: Literal["setup", "sign_in", "invitation", "phone"]
     workspace: str | None = None
     """Its name."""
     member: str | None = None
@@ -82,6 +84,7 @@ async def get_session(call: Call, args: Nothing) -> Session:
         demo=call.node.settings.demo,
         version=__version__,
         upload_limit_mb=call.node.settings.upload_limit_mb,
+        url=call.node.settings.url,
     )
 
 

@@ -11,6 +11,7 @@ _MODULES = {
     "people": [
         "sessions",
         "passwords",
+        "phones",
         "tokens",
         "connection_verbs",
         "invitations",

@@ -19,6 +19,7 @@ from crewroom.kernel.secrets import Keys
 from crewroom.kernel.settings import Settings
 from crewroom.mail.incoming.smtp_port import SmtpPort
 from crewroom.models.gateway import Traffic
+from crewroom.notifications import app_services
 from crewroom.people.oauth import grants
 from crewroom.people.presence import Connections
 from crewroom.server import probes, retention, workers
@@ -122,3 +123,4 @@ async def _working(node: Node, mcp: McpDoor) -> AsyncIterator[None]:
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)
+        await node.part(app_services.Connections).close()

@@ -36,6 +36,7 @@ export interface Api {
     "message.posted": Message;
     "message.updated": Message;
     "notes.changed": NotesChanged;
+    "phone.signed_in": PhoneSignedIn;
     "plan.updated": Plan;
     "presence.changed": Presence;
     "presence.many_changed": Presences;
@@ -819,6 +820,14 @@ export interface Api {
       input: WaitInput;
       output: Outcome;
     };
+    phone_cancel: {
+      input: WhichCode;
+      output: Done;
+    };
+    phone_code: {
+      input: Nothing;
+      output: PhoneCode;
+    };
     plan_add: {
       input: AddTask;
       output: Task;
@@ -1080,6 +1089,10 @@ export interface Api {
       output: WaysIn;
     };
     session_redeem: {
+      input: Redeem;
+      output: SessionChange;
+    };
+    session_scan: {
       input: Redeem;
       output: SessionChange;
     };
@@ -1710,6 +1723,21 @@ export interface Reaction {
 }
 export interface NotesChanged {
   agent: string;
+}
+export interface PhoneSignedIn {
+  /**
+   * The id of the code that it used.
+   */
+  code: string;
+  /**
+   * The id of its sign-in, which `token_revoke` ends.
+   */
+  token: string;
+  name: string;
+  /**
+   * The network address that it came from.
+   */
+  address: string;
 }
 export interface Plan {
   id: string;
@@ -6428,6 +6456,17 @@ export interface Paired {
   owner: string;
   workspace: string;
 }
+export interface WhichCode {
+  id: string;
+}
+export interface PhoneCode {
+  id: string;
+  /**
+   * To show as a QR code. Whoever opens it can sign in as you, once.
+   */
+  url: string;
+  expires_at: string;
+}
 export interface AddTask {
   title: string;
   /**
@@ -6811,6 +6850,10 @@ export interface PushSettings {
    * The `applicationServerKey` to subscribe with.
    */
   public_key: string;
+  /**
+   * Those through which this server can push to the phone apps.
+   */
+  app_carriers: ("apns" | "fcm")[];
 }
 export interface PushDevice {
   id: string;
@@ -6821,7 +6864,7 @@ export interface PushDevice {
   /**
    * With `socket`, it gets `push.delivered` events while it is connected.
    */
-  carrier: "web_push" | "socket";
+  carrier: "web_push" | "socket" | "apns" | "fcm";
   language: "en" | "zh";
   /**
    * It belongs to the sign-in that is calling.
@@ -6843,9 +6886,13 @@ export interface PushRoom {
 }
 export interface PushSubscribe {
   /**
-   * With none, notifications come as `push.delivered` events, while an event socket is open.
+   * With neither this nor `app`, they come as `push.delivered` events, while an event socket is open.
    */
   subscription?: WebPushSubscription | null;
+  /**
+   * From a phone app, in place of `subscription`.
+   */
+  app?: AppAddress | null;
   /**
    * By default the one that it had, or English.
    */
@@ -6865,6 +6912,13 @@ export interface WebPushSubscription {
 export interface WebPushKeys {
   p256dh: string;
   auth: string;
+}
+export interface AppAddress {
+  carrier: "apns" | "fcm";
+  /**
+   * What the service gave the app when it registered.
+   */
+  token: string;
 }
 export interface WhichDevice {
   /**
@@ -7240,6 +7294,10 @@ export interface Session {
   demo: boolean;
   version: string;
   upload_limit_mb: number;
+  /**
+   * Where people reach the server.
+   */
+  url: string;
 }
 export interface Join {
   /**
@@ -7268,7 +7326,7 @@ export interface WhichLink {
   code: string;
 }
 export interface LinkPreview {
-  kind: "setup" | "sign_in" | "invitation";
+  kind: "setup" | "sign_in" | "invitation" | "phone";
   /**
    * Its name.
    */

@@ -75,17 +75,21 @@ CALL open_to_definer('tokens');
 CREATE TABLE links (
     workspace_id text NOT NULL,
     id text NOT NULL,
-    kind text NOT NULL CHECK (kind IN ('sign_in', 'invitation')),
+    kind text NOT NULL CHECK (kind IN ('sign_in', 'invitation', 'phone')),
     hash bytea NOT NULL UNIQUE,
     -- Whom it signs in, or who invites.
     member text NOT NULL,
     role text NOT NULL DEFAULT 'member',
     uses_left integer NOT NULL,
+    -- The sign-in that shows a code for a phone, which ends with it.
+    shown_by text,
     created_at timestamptz NOT NULL DEFAULT now(),
     expires_at timestamptz NOT NULL,
     PRIMARY KEY (workspace_id, id),
-    FOREIGN KEY (workspace_id, member) REFERENCES members
+    FOREIGN KEY (workspace_id, member) REFERENCES members,
+    FOREIGN KEY (workspace_id, shown_by) REFERENCES tokens ON DELETE CASCADE
 );
+CREATE INDEX ON links (workspace_id, shown_by);
 CALL isolate('links');
 CALL open_to_definer('links');
 

@@ -6,6 +6,7 @@ import { Snippet } from "@/ui/Snippet";
 import { deviceName } from "./arrival";
 import { Doorway } from "./Doorway";
 import { JoinForm, SetUpForm } from "./forms";
+import { ScanForm } from "./ScanForm";
 import { t } from "./strings";
 
 /** Does all that a link can do unasked, and returns what is left to show. */
@@ -22,7 +23,7 @@ async function follow(code: string): Promise<LinkPreview | "inside" | "dead"> {
   return "inside";
 }
 
-/** Where a set-up link, a sign-in link or an invitation leads. */
+/** Where a set-up link, a sign-in link, a code for a phone or an invitation leads. */
 export function LinkPage() {
   const code = useLocation({ select: ({ hash }) => hash.trim() });
   const { data: link, error, refetch } = useQuery({ queryKey: ["link", code], queryFn: () => follow(code) });
@@ -34,15 +35,17 @@ export function LinkPage() {
     );
   }
   if (!link || link === "inside") return <Loading />;
-  if (link === "dead") return <DeadLink />;
+  if (link === "dead") return <DeadLink code={code} />;
+  if (link.kind === "phone") return <ScanForm code={code} link={link} />;
   return link.kind === "setup" ? <SetUpForm code={code} /> : <JoinForm code={code} link={link} />;
 }
 
-function DeadLink() {
+function DeadLink({ code }: { code: string }) {
   const invitation = location.pathname.startsWith("/join");
+  const why = invitation ? "deadInvitation" : code.startsWith("phone_") ? "deadPhone" : "deadSignIn";
   return (
-    <Doorway title={t("dead")} hint={t(invitation ? "deadInvitation" : "deadSignIn")}>
-      {!invitation && <Snippet text="crewroom admin link" />}
+    <Doorway title={t("dead")} hint={t(why)}>
+      {why === "deadSignIn" && <Snippet text="crewroom admin link" />}
       <Link to="/sign-in" className={buttonClass({ variant: "primary", size: "lg" })}>
         {t("toSignIn")}
       </Link>

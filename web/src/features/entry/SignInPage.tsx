@@ -1,7 +1,9 @@
+import { ScanLine } from "lucide-react";
 import { useEffect, useState } from "react";
 import { call, useAction } from "@/api";
 import { WaitlistLink } from "@/features/waitlist/WaitlistLink";
 import { submitting, useForm, VERBATIM } from "@/lib/form";
+import { askPhone, inPhoneApp } from "@/lib/phone";
 import { Button, Field, Input, RefusalNotice } from "@/ui";
 import { Prose } from "@/ui/Prose";
 import { destination, deviceName } from "./arrival";
@@ -39,10 +41,23 @@ export function SignInPage() {
     signIn.mutate({ ...values, workspace: values.workspace.trim() || null, device: deviceName() });
   return (
     <Doorway title={t("signIn")} footer={<Prose>{t("noPassword")}</Prose>}>
-      <ProviderButtons next={next} />
+      {/* A provider would open in the system's browser, and sign that in instead. */}
+      {inPhoneApp ? (
+        <Button size="lg" icon={ScanLine} onClick={() => askPhone("Server.choose")}>
+          {t("scanOrChange")}
+        </Button>
+      ) : (
+        <ProviderButtons next={next} />
+      )}
       <form onSubmit={submitting(submit)} className="flex flex-col gap-4">
         <Field label={t("handle")}>
-          <Input required autoFocus autoComplete="username" {...VERBATIM} {...field("handle")} />
+          <Input
+            required
+            autoFocus={!inPhoneApp}
+            autoComplete="username"
+            {...VERBATIM}
+            {...field("handle")}
+          />
         </Field>
         <Field label={t("password")}>
           <Input required type="password" autoComplete="current-password" {...field("password")} />

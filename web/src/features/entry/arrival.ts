@@ -1,4 +1,10 @@
-const BROWSERS = { Edge: /Edg/, Firefox: /Firefox|FxiOS/, Chrome: /Chrome|CriOS/, Safari: /Safari/ };
+const BROWSERS = {
+  Crewroom: /CrewroomApp/,
+  Edge: /Edg/,
+  Firefox: /Firefox|FxiOS/,
+  Chrome: /Chrome|CriOS/,
+  Safari: /Safari/,
+};
 const SYSTEMS = { iOS: /iPhone|iPad/, Android: /Android/, macOS: /Mac/, Windows: /Windows/, Linux: /Linux/ };
 
 /** What this browser is called in the list of those that are signed in. */

@@ -2,6 +2,7 @@ import { Link } from "@tanstack/react-router";
 import { type LinkPreview, useAction } from "@/api";
 import { NameAndHandle } from "@/features/profile";
 import { submitting, useForm } from "@/lib/form";
+import { inPhoneApp } from "@/lib/phone";
 import { Button, Field, Input, RefusalNotice } from "@/ui";
 import { deviceName } from "./arrival";
 import { Doorway } from "./Doorway";
@@ -59,7 +60,7 @@ export function JoinForm({ code, link }: { code: string; link: LinkPreview }) {
         </Link>
       }
     >
-      <ProviderButtons invitation={code} />
+      {!inPhoneApp && <ProviderButtons invitation={code} />}
       <form
         onSubmit={submitting(() => join.mutate({ ...values, code, device: deviceName() }))}
         className="flex flex-col gap-4"

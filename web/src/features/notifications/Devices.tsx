@@ -50,7 +50,7 @@ function DeviceRow({ device: { id, name, current, carrier, sent_at, problem } }:
         </>
       }
     >
-      {current && problem && (
+      {current && problem && carrier === "web_push" && (
         <Button size="sm" onClick={() => keepToTabs().catch(toastRefusal)}>
           {t("useTabs")}
         </Button>

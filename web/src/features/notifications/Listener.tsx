@@ -6,8 +6,10 @@ import { closeOnDesktop, showOnDesktop } from "@/features/desktop/notifications"
 import { useInbox } from "@/features/inbox/state";
 import { useRooms } from "@/features/rooms";
 import { inDesktop } from "@/lib/desktop";
+import { inPhoneApp } from "@/lib/phone";
 import { isPoppedOut } from "@/lib/windows";
 import { reconcile, registered } from "./browser";
+import { closeInApp, listenInApp } from "./phoneApp";
 import { inTurn } from "./shown";
 import { thisDevice, usePush } from "./state";
 import { useLooking } from "./useLooking";
@@ -37,10 +39,13 @@ function useClosing(on: boolean) {
   const rooms = useRooms();
   const items = useInbox().data?.items;
   const close = useEffectEvent(async () => {
-    if (inDesktop) return closeOnDesktop((url) => isSettled(new URL(url, location.origin), rooms, items));
+    const settled = (url: string) => isSettled(new URL(url, location.origin), rooms, items);
+    if (inDesktop) return closeOnDesktop(settled);
+    if (inPhoneApp)
+      return closeInApp(settled).catch(console.warn);
     const worker = await registered();
     for (const shown of worker ? await inTurn(() => worker.getNotifications()) : [])
-      if (isSettled(new URL(shown.data, location.origin), rooms, items)) shown.close();
+      if (settled(shown.data)) shown.close();
   });
   const before = useRef<string[]>(null);
   // Not when something arrives: its notification may be ahead of these lists, and would look settled.
@@ -60,6 +65,7 @@ export function Listener() {
   useEffect(() => {
     if (isPoppedOut) return;
     if (inDesktop) return listenOnDesktop((href) => router.navigate({ href }));
+    if (inPhoneApp) return listenInApp((href) => router.navigate({ href }));
     reconcile().catch(console.warn);
     const opened = ({ data }: MessageEvent) => data.open && router.navigate({ href: data.open });
     navigator.serviceWorker?.addEventListener("message", opened);

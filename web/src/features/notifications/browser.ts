@@ -5,8 +5,10 @@ import { turnOnForDesktop } from "@/features/desktop/notifications";
 import { myKey } from "@/features/roster";
 import { language } from "@/i18n";
 import { inDesktop } from "@/lib/desktop";
+import { inPhoneApp } from "@/lib/phone";
 import { readStored, writeStored } from "@/lib/stored";
-import { remember, thisDevice } from "./state";
+import { appObstacle, useAppState } from "./phoneApp";
+import { remember, thisDevice, usePush } from "./state";
 
 const ENDPOINT = "pushEndpoint";
 // A browser that cannot reach its push service may never answer.
@@ -26,7 +28,10 @@ const changed = () => useChanges.setState((count) => count + 1, true);
 addEventListener("focus", changed);
 
 /** Why notifications cannot work here, if they cannot. */
-export const useObstacle = () => useChanges(obstacle);
+export function useObstacle() {
+  const [inBrowser, app, settings] = [useChanges(obstacle), useAppState(), usePush().data];
+  return inPhoneApp ? appObstacle(app, settings) : inBrowser;
+}
 
 export const registered = async () => navigator.serviceWorker?.getRegistration();
 const subscribed = async () => (await (await registered())?.pushManager?.getSubscription()) ?? null;
@@ -83,7 +88,7 @@ export const keepToTabs = () => alone(() => unsubscribe().then(() => handIn(null
 
 /** Brings the server and the browser to agree: either may have changed while no tab was open. */
 export async function reconcile() {
-  if (!(await registered())) return;
+  if (!(await registered()) || !("Notification" in window)) return;
   await alone(async () => {
     const [settings, subscription] = await Promise.all([call("push_get", {}), subscribed()]);
     const [device, endpoint] = [thisDevice(settings), readStored<string>(myKey(ENDPOINT))];

@@ -5,7 +5,7 @@ export const t = strings("notifications", {
     devices: "Devices",
     here: "Notify me on this device",
     hereHint: "Nothing comes for what you are already looking at, on any device.",
-    asking: "Waiting for your browser…",
+    asking: "Waiting for this device…",
     turnedOn: "Notifications are on for this device.",
     denied:
       "Your browser does not allow notifications from this site. Allow them in its site settings, beside the address.",
@@ -16,6 +16,16 @@ export const t = strings("notifications", {
     unsupported: "This browser cannot show notifications. If this is a private window, try an ordinary one.",
     noService:
       "This browser uses no push service, so notifications come only while a Crewroom tab is open. To try its service again, turn them off and on.",
+    appDenied: "This phone does not allow notifications from Crewroom. Allow them in the phone’s settings.",
+    appCannot: "This app was built without Firebase, and so cannot get notifications. Tell whoever built it.",
+    apnsOff:
+      "This server has no key for Apple’s push service. Ask its operator to set CREWROOM_APNS_KEY_FILE.",
+    fcmOff:
+      "This server has no key for Google’s push service. Ask its operator to set CREWROOM_FCM_KEY_FILE.",
+    notRegistered:
+      "This phone could not register with its push service ({{why}}). Check its network, and try again.",
+    noAnswer: "no answer",
+    channel: "Messages and Needs me",
     current: "This device",
     tabsOnly: "While Crewroom is open there",
     useTabs: "Use open tabs instead",
@@ -23,7 +33,7 @@ export const t = strings("notifications", {
     noneSent: "Not notified yet",
     problem: "The last try failed. {{problem}}",
     test: "Send a test",
-    testSent: "Sent. If nothing shows, check that device’s Do Not Disturb and its settings for the browser.",
+    testSent: "Sent. If nothing shows, check that device’s Do Not Disturb and its notification settings.",
     remove: "Remove",
     what: "What you are told of",
     whatHint:
@@ -62,7 +72,7 @@ export const t = strings("notifications", {
     devices: "设备",
     here: "在这台设备上通知我",
     hereHint: "你正在查看的内容不会在任何设备上通知。",
-    asking: "正在等待浏览器…",
+    asking: "正在等待这台设备…",
     turnedOn: "这台设备的通知已开启。",
     denied: "浏览器不允许本站发送通知。请在地址栏旁的网站设置里允许。",
     insecure: "浏览器只允许 HTTPS 或 localhost 页面发送通知。请向服务器管理员索取 https 地址。",
@@ -70,6 +80,13 @@ export const t = strings("notifications", {
     unsupported: "这个浏览器无法显示通知。如果是无痕窗口，请换用普通窗口。",
     noService:
       "这个浏览器没有使用推送服务，只有开着 Crewroom 标签页时才会通知。关闭再开启通知即可重试推送服务。",
+    appDenied: "这部手机不允许 Crewroom 发送通知。请在手机的设置里允许。",
+    appCannot: "这个应用构建时没有配置 Firebase，无法接收通知。请告诉构建它的人。",
+    apnsOff: "这台服务器没有 Apple 推送服务的密钥。请服务器的管理者设置 CREWROOM_APNS_KEY_FILE。",
+    fcmOff: "这台服务器没有 Google 推送服务的密钥。请服务器的管理者设置 CREWROOM_FCM_KEY_FILE。",
+    notRegistered: "这部手机未能向推送服务注册（{{why}}）。请检查网络后重试。",
+    noAnswer: "没有响应",
+    channel: "消息和待我处理",
     current: "本设备",
     tabsOnly: "仅在该设备上开着 Crewroom 时",
     useTabs: "改用打开的标签页",
@@ -77,7 +94,7 @@ export const t = strings("notifications", {
     noneSent: "还没有通知过",
     problem: "上次发送失败：{{problem}}",
     test: "发送测试",
-    testSent: "已发送。如果没有显示，请检查该设备的勿扰模式和浏览器的通知权限。",
+    testSent: "已发送。如果没有显示，请检查该设备的勿扰模式和通知权限。",
     remove: "移除",
     what: "通知内容",
     whatHint: "“待我处理”里的所有新事项，以及你选择的消息。房间顶部的铃铛可以单独设置该房间。",

@@ -5,6 +5,7 @@ import { ComputerAsleep, Engines, NoSandbox } from "@/features/computers";
 import { Connections } from "@/features/connections";
 import { DesktopSettings } from "@/features/desktop/DesktopSettings";
 import { NotificationSettings } from "@/features/notifications/NotificationSettings";
+import { PhoneSettings } from "@/features/phone/PhoneSettings";
 import { Providers } from "@/features/providers";
 import { useMe } from "@/features/roster";
 import { RoutingSection } from "@/features/routing";
@@ -20,6 +21,7 @@ import { LinkedAccounts } from "./LinkedAccounts";
 import { t } from "./strings";
 import { TABS } from "./tabs";
 import { Workspace } from "./Workspace";
+
 
 export function SettingsPage() {
   const { handle } = useMe();
@@ -49,6 +51,7 @@ export function SettingsPage() {
           )}
           {tab === "notifications" && <NotificationSettings />}
           {tab === "desktop" && <DesktopSettings />}
+          {tab === "phone" && <PhoneSettings />}
           {tab === "connections" && <Connections />}
           {tab === "bots" && <Bots />}
           {tab === "access" && (

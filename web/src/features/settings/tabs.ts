@@ -1,6 +1,7 @@
 export const TABS = [
   "account",
   "notifications",
+  "phone",
   "desktop",
   "connections",
   "bots",

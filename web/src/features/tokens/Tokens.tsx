@@ -1,4 +1,4 @@
-import { KeyRound, Monitor, Plus } from "lucide-react";
+import { KeyRound, Monitor, Plus, Smartphone } from "lucide-react";
 import { useState } from "react";
 import { call, refresh, type Token, useAction, useVerb } from "@/api";
 import { formatWhen } from "@/i18n/format";
@@ -19,7 +19,7 @@ import { Snippet } from "@/ui/Snippet";
 import { t } from "./strings";
 
 // No event tells of tokens, so they are fetched whenever they are looked at.
-const useTokens = (member: string, kind: Token["kind"]) =>
+export const useTokens = (member: string, kind: Token["kind"]) =>
   useVerb(
     "token_list",
     { member },
@@ -65,11 +65,13 @@ export function Browsers({ member }: { member: string }) {
   );
 }
 
-function TokenRow({ token: { id, kind, name, created_at, current } }: { token: Token }) {
+export const isPhone = ({ name }: { name: string }) => /iOS|Android/.test(name);
+
+export function TokenRow({ token: { id, kind, name, created_at, current } }: { token: Token }) {
   const [asking, setAsking] = useState(false);
   return (
     <Row
-      lead={kind === "api" ? <KeyRound /> : <Monitor />}
+      lead={kind === "api" ? <KeyRound /> : isPhone({ name }) ? <Smartphone /> : <Monitor />}
       title={name}
       badges={current && <Badge tone="accent">{t("current")}</Badge>}
       detail={t(`since_${kind}`, { when: formatWhen(created_at) })}

@@ -1,2 +1,2 @@
 export { HowToConnect } from "./HowToConnect";
-export { Browsers, Tokens } from "./Tokens";
+export { Browsers, isPhone, TokenRow, Tokens, useTokens } from "./Tokens";
