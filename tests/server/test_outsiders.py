@@ -68,6 +68,7 @@ HARMLESS = {
     "ticket": "absent",
     "subagent": "absent",
     "skill": "absent",
+    "figure": "absent",
     "start": "2037-01-05T09:00",
     "timezone": "UTC",
     "from": "2037-01-01T00:00Z",

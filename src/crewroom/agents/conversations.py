@@ -150,8 +150,9 @@ async def authenticate(node: Node, token: str) -> Caller:
             SELECT c.agent, coalesce(t.id, $2), t.request, c.room, t.thread,
                 CASE WHEN t.engine = 'managed' THEN t.model END, t.purpose,
                 may_spawn(coalesce(t.engine, (SELECT engine FROM agents WHERE handle = c.agent))),
-                (SELECT guarded FROM rooms WHERE id = c.room)
+                r.guarded, r.figure IS NOT NULL
             FROM conversations c JOIN members m ON m.handle = c.agent AND m.active
+            JOIN rooms r ON r.id = c.room
             LEFT JOIN turns t ON (t.agent, t.room) = (c.agent, c.room) AND t.live
             WHERE c.id = $1 AND c.epoch = $3
                 AND NOT EXISTS (SELECT FROM computers WHERE id = m.presence_key AND revoked)

@@ -138,9 +138,12 @@ def lane_of(turn: Turn) -> Lane:
     return Lane.at_home(turn.agent, turn.room, turn.thread)
 
 
-def caller_of(change: Change, turn: Turn, *, may_spawn: bool = False) -> Caller:
+def caller_of(change: Change, turn: Turn, *, may_spawn: bool = False, has_figure: bool = False) -> Caller:
     scope = TurnScope(
-        turn.id, turn.request, turn.room, turn.thread, turn.model, turn.purpose, may_spawn, turn.guarded
+        *(turn.id, turn.request, turn.room, turn.thread, turn.model, turn.purpose),
+        may_spawn=may_spawn,
+        guarded=turn.guarded,
+        has_figure=has_figure,
     )
     return Caller(change.workspace, turn.agent, "agent", turn=scope)
 
@@ -225,8 +228,9 @@ async def _order(
         attachments=[Attachment(id=file.id, name=file.name) for file in files],
         tools=[
             _as_a_tool(verb.name)
-            for verb in tools_for(caller_of(change, turn, may_spawn=may_spawn))
-            if agent.engine in ("managed", "acp")
+            for verb in tools_for(caller_of(change, turn, may_spawn=may_spawn, has_figure=bool(room.figure)))
+            # The other engines list their tools once, and are started anew when this list changes.
+            if agent.engine in ("managed", "acp") or verb.listed_in == "figure"
         ],
     )
 

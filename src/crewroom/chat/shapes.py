@@ -26,6 +26,8 @@ class Room(Output):
     """Where its agents work, by computer. On any other, each works in a folder of its own."""
     project: str | None
     """The project that it is bound to. Its agents then work in copies of that, and `folders` is not used."""
+    figure: str | None
+    """The model of the 3D avatar that stands for its agents."""
     archived: bool
     guarded: bool
     """It holds a stranger's words, so its agents use no tool without a person's approval."""

@@ -11,6 +11,7 @@ from crewroom.cli.configuration.flags import add_configuration
 from crewroom.cli.desktop.flags import add_desktop
 from crewroom.cli.doctor.flags import add_doctor
 from crewroom.cli.documents.flags import add_context
+from crewroom.cli.figure_flags import add_figure
 from crewroom.cli.flags import add_command, add_listening, add_no_browser, add_server, add_url
 from crewroom.cli.knowledge_flags import add_memory, add_skill
 from crewroom.cli.operator.flags import add_admin
@@ -62,6 +63,7 @@ def parser() -> Parser:
     add_context(commands)
     add_memory(commands)
     add_skill(commands)
+    add_figure(commands)
     add_configuration(commands)
     add_computer(commands)
 

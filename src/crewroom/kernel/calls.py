@@ -35,6 +35,7 @@ class TurnScope:
     may_spawn: bool = False
     """Whether subagents are on offer to it."""
     guarded: bool = False
+    has_figure: bool = False
 
     @property
     def task(self) -> str | None:

@@ -14,8 +14,9 @@ from crewroom.wire.steps import Risk
 
 Audience = Literal["everyone", "members", "people", "admins"]
 """`everyone` is offered to an agent in a turn too; `members` only to people and to agents' own tokens."""
-Situation = Literal["anywhere", "chat", "task", "parent"]
-"""In which turns a verb is listed among an agent's tools. `parent` is any that may have subagents."""
+Situation = Literal["anywhere", "chat", "task", "parent", "figure"]
+"""In which turns a verb is listed among an agent's tools. `parent` is any that may have subagents, and
+`figure` any in a room with a 3D avatar."""
 # A subagent reads what it needs, and leaves speaking and deciding to its parent.
 _FOR_SUBAGENTS = {"chat_read", "chat_search", "file_read", "memory_query", "document_list", "document_read"}
 
@@ -108,6 +109,8 @@ def verb(
 def tools_for(caller: Caller) -> list[Verb]:
     turn = caller.turn
     elsewhere = ["chat" if turn.task else "task", *["parent"] * (not turn.may_spawn)] if turn else []
+    if turn and (turn.guarded or not turn.has_figure):
+        elsewhere.append("figure")
     return [
         each
         for each in VERBS.values()

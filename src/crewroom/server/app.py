@@ -9,6 +9,7 @@ from starlette.types import ASGIApp
 
 from crewroom.admin.export import verbs as exports
 from crewroom.calendar.ics import feeds
+from crewroom.figures import library as figures
 from crewroom.kernel import outages
 from crewroom.kernel.calls import Node
 from crewroom.kernel.database import CONNECTION_LOST
@@ -48,6 +49,7 @@ def create_app(node: Node, mcp: McpDoor) -> ASGIApp:
             Route(f"{feeds.PATH}/{{secret}}.ics", routes.calendar_feed),
             Route(f"{exports.PATH}/{{ticket}}", routes.download_export),
             Route(f"{SKILLS_PATH}/{{skill}}", routes.download_skill),
+            Route(f"{figures.PATH}/{{figure}}", routes.download_figure),
             Route("/api/v1/{service}/{verb}", routes.call, methods=["POST"]),
             Route("/api/v1/files", routes.upload, methods=["POST"]),
             Route(GATEWAY_PATH, routes.call_model, methods=["POST"]),

@@ -78,6 +78,12 @@ def _file_paths(file: Json) -> Json:
         "parameters": parameter("skill", "path"),
         "responses": _responses({"application/zip": {}}),
     }
+    figure = {
+        "operationId": "downloadFigure",
+        "description": "Get a 3D avatar's .vrm or .vrma file.",
+        "parameters": parameter("figure", "path"),
+        "responses": _responses(_BYTES),
+    }
     workspace = {
         "operationId": "downloadExport",
         "description": "Get the zip whose path `workspace_export` gave.",
@@ -86,6 +92,7 @@ def _file_paths(file: Json) -> Json:
     }
     return {
         "/api/v1/export/{ticket}": {"get": workspace},
+        "/api/v1/figures/{figure}": {"get": figure},
         "/api/v1/files": {"post": upload},
         "/api/v1/files/{file}": {"get": download},
         "/api/v1/skills/{skill}": {"get": export},

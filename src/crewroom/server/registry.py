@@ -134,6 +134,7 @@ _MODULES = {
     ],
     "bridges": ["verbs", "running"],
     "pods": ["verbs", "following"],
+    "figures": ["verbs", "playing"],
     "notifications": ["verbs"],
     "search": ["verbs"],
     "admin": [

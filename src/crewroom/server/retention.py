@@ -23,6 +23,7 @@ _IN_USE = """
     SELECT file FROM attachments WHERE file = ANY ($1)
     UNION SELECT avatar FROM members WHERE avatar = ANY ($1)
     UNION SELECT file FROM bot_outbox WHERE file = ANY ($1)
+    UNION SELECT file FROM figures WHERE file = ANY ($1)
 """
 _IN_USE_WITH_NO_INDEX = """
     SELECT DISTINCT file FROM (

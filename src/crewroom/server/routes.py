@@ -16,6 +16,7 @@ from crewroom.admin.export import verbs as exports
 from crewroom.agents import conversations
 from crewroom.calendar.ics import feeds
 from crewroom.chat import attachments
+from crewroom.figures import library as figures
 from crewroom.kernel import dispatch, files
 from crewroom.kernel.calls import Guest
 from crewroom.kernel.idempotency import Answer
@@ -107,6 +108,15 @@ async def download_skill(request: Request) -> Response:
         media_type="application/zip",
         headers={"content-disposition": f"attachment; filename*=utf-8''{quote(skill.name)}.zip"},
     )
+
+
+async def download_figure(request: Request) -> Response:
+    visit = await callers.visit_of(request)
+    VERBS["figure_list"].admit(visit.caller)
+    async with visit.call() as call:
+        file = await figures.file_of(call, storable(request.path_params["figure"]))
+    # The page may fetch from this server alone.
+    return await downloads.response_with(visit, file, relay=True)
 
 
 async def calendar_feed(request: Request) -> Response:

@@ -47,6 +47,14 @@ export const fullPages = [
   }),
   createRoute({
     getParentRoute: () => signedInRoute,
+    path: "/window/figure",
+    beforeLoad: () => {
+      if (!isPoppedOut) throw redirect({ href: "/", replace: true });
+    },
+    component: lazyRouteComponent(() => import("@/features/figure/FigureWindow"), "FigureWindow"),
+  }),
+  createRoute({
+    getParentRoute: () => signedInRoute,
     path: "/window/$panel/$room",
     validateSearch: readPanels,
     // Such as when the browser restores a session.

@@ -26,6 +26,7 @@ _ROOM, _TASK = _in_room("room"), _in_room("task")
 # As `attachments.for_member` has it.
 _FILE = f"""(
     id IN (SELECT file FROM attachments WHERE {_ROOM} UNION ALL SELECT avatar FROM members)
+    OR id IN (SELECT file FROM figures)
     OR $1 <@ ARRAY[uploader] AND NOT EXISTS (SELECT FROM attachments WHERE file = files.id)
 )"""
 
@@ -34,7 +35,7 @@ EXPORTED = {
     "members": Exported("handle id kind role name title emoji avatar owner active created_at"),
     "agents": Exported("handle engine model persona autonomy capabilities max_concurrent_tasks paused"),
     "rooms": Exported(
-        "id kind name topic private members creator lead project archived created_at",
+        "id kind name topic private members creator lead project figure archived created_at",
         "may_read(rooms, $1, $2)",
     ),
     "messages": Exported(
@@ -97,6 +98,7 @@ EXPORTED = {
     ),
     "skills": Exported("id name description project agent version updated_by updated_at"),
     "skill_files": Exported("skill path content", key=2),
+    "figures": Exported("id kind name file size version terms importer created_at"),
     "calendar_events": Exported(
         "id uid title description location start end all_day timezone rrule rdates exdates overrides "
         "attendees private reminders organizer instruction room agents created_at updated_at",

@@ -1,6 +1,8 @@
 import { Link } from "@tanstack/react-router";
 import { Folder, PanelRight, Pin, Search } from "lucide-react";
+import { Suspense } from "react";
 import type { RoomView } from "@/api";
+import { RoomFigure } from "@/features/figure";
 import { RoomBell } from "@/features/notifications";
 import { ProjectHint } from "@/features/projects/ProjectHint";
 import { partnerIn, RoomIcon, RoomName } from "@/features/rooms";
@@ -66,6 +68,7 @@ export function RoomHeader({ room }: { room: RoomView }) {
             {room.members.length}
           </Button>
         )}
+        <Suspense>{room.figure && <RoomFigure room={room} />}</Suspense>
         <WorkbenchControls />
         <Tooltip label={t("searchHere")}>
           <Link

@@ -3,6 +3,7 @@ import { Archive, LogOut } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import { call, type RoomView, useAction } from "@/api";
 import { RoomFolder } from "@/features/computers";
+import { FigureChoice } from "@/features/figure/FigureChoice";
 import { RoomProject } from "@/features/projects";
 import { roomTitle } from "@/features/rooms";
 import { useRoster } from "@/features/roster";
@@ -20,6 +21,7 @@ export function About({ room }: { room: RoomView }) {
       {group && <Answering room={room} />}
       <RoomProject room={room} />
       {!room.project && <RoomFolder room={room} />}
+      <FigureChoice room={room} />
       <div className="mt-auto flex flex-col gap-3 border-t pt-4">
         <p className="text-faint text-sm">
           {t(!group ? "isDirect" : room.private ? "isPrivate" : "isPublic", {

@@ -17,6 +17,7 @@ const ROOM: Room = {
   project: null,
   archived: false,
   guarded: false,
+  figure: null,
 };
 
 function countsOf(messages: Message[], read_seq: number) {

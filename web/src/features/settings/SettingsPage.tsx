@@ -4,6 +4,7 @@ import { Budgets } from "@/features/budgets";
 import { ComputerAsleep, Engines, NoSandbox } from "@/features/computers";
 import { Connections } from "@/features/connections";
 import { DesktopSettings } from "@/features/desktop/DesktopSettings";
+import { Figures } from "@/features/figure/Figures";
 import { NotificationSettings } from "@/features/notifications/NotificationSettings";
 import { PhoneSettings } from "@/features/phone/PhoneSettings";
 import { Providers } from "@/features/providers";
@@ -74,6 +75,7 @@ export function SettingsPage() {
             </>
           )}
           {tab === "skills" && <Skills />}
+          {tab === "figures" && <Figures />}
           {tab === "routing" && <RoutingSection />}
           {tab === "budgets" && <Budgets />}
           {tab === "workspace" && <Workspace />}

@@ -8,6 +8,7 @@ export const TABS = [
   "access",
   "models",
   "skills",
+  "figures",
   "routing",
   "budgets",
   "workspace",

@@ -1,0 +1,44 @@
+import { Hand, Info, X, ZoomIn, ZoomOut } from "lucide-react";
+import { type Figure, type RoomView, useAction } from "@/api";
+import { IconButton, Popover, toastRefusal } from "@/ui";
+import { Repertoire } from "./Repertoire";
+import { setShown, useViewing, view } from "./state";
+import { t } from "./strings";
+import { Terms } from "./Terms";
+
+const SHEET = "max-h-(--radix-popper-available-height) w-80 overflow-y-auto p-3";
+
+/** The buttons of a room's figure, in the panel and in the desktop's window. */
+export function FigureControls({ room, model }: { room: RoomView; model: Figure }) {
+  const closeUp = useViewing((viewing) => viewing.closeUp);
+  const playing = useAction("figure_play", { onError: toastRefusal });
+  return (
+    <>
+      {room.joined && !room.archived && (
+        <Popover
+          label={t("play")}
+          align="end"
+          className={SHEET}
+          trigger={<IconButton size="sm" icon={Hand} label={t("play")} />}
+        >
+          <Repertoire model={model} onPlay={(cue) => playing.mutate({ room: room.id, ...cue })} />
+        </Popover>
+      )}
+      <IconButton
+        size="sm"
+        icon={closeUp ? ZoomOut : ZoomIn}
+        label={t(closeUp ? "wholeBody" : "closeUp")}
+        onClick={() => view({ closeUp: !closeUp })}
+      />
+      <Popover
+        label={t("terms")}
+        align="end"
+        className={SHEET}
+        trigger={<IconButton size="sm" icon={Info} label={t("terms")} />}
+      >
+        <Terms model={model} />
+      </Popover>
+      <IconButton size="sm" icon={X} label={t("hide")} onClick={() => setShown(room.id, false)} />
+    </>
+  );
+}

@@ -1,0 +1,15 @@
+export const refusals = {
+  corrupt_figure: "文件已损坏，请重新导出或下载。{{detail}}",
+  not_vrm: "无法使用这个文件，请导出为普通的 .vrm 或 .vrma 文件。{{detail}}",
+  figure_too_large: "文件超出了限制，请导出一个更轻量的版本。{{detail}}",
+  outside_address: "这个文件的贴图或其他数据放在某个地址上，而 Crewroom 从不去获取。请在导出时内嵌全部内容。",
+  no_such_figure: "没有这个模型或动作，它可能已被删除。",
+  not_your_figure: "只有导入者或管理员才能修改它，请联系他们。",
+  too_many_figures: "这个工作区的模型或动作已达上限，请先删除一个。",
+  figure_name_taken: "已有模型、动作或内置动作使用这个名称，请换一个。",
+  no_figure_here: "任务和邮件会话没有虚拟形象，请选择房间或私信。",
+  not_a_model: "这是一个动作。请选择模型，模型来自 .vrm 文件。",
+  no_figure: "这个房间没有虚拟形象，可以在房间详情里选择一个。",
+  other_figure: "一个回合只能操作自己房间的虚拟形象。",
+  cannot_play: "这个模型没有该动作或表情。{{detail}}",
+};
