@@ -44,6 +44,11 @@ def bad_files(address):
     nested = struct.pack("<4sIII4s", b"glTF", 2, 20 + 10**6, 10**6, b"JSON") + b"[" * 10**6
     stray_corner = puppet()
     stray_corner.json["meshes"][0]["primitives"][0]["indices"] = stray_corner.accessor([(60_000,)] * 3, "H")
+    hair = {"boneGroups": [{"bones": [0] * 500}]}
+    collisions = {
+        "springs": [{"joints": [{"node": 4}] * 1000, "colliderGroups": [0]}],
+        "colliderGroups": [{"colliders": [0] * 1000}],
+    }
     return {
         "not_vrm": [
             (b"", "not binary glTF"),
@@ -84,6 +89,8 @@ def bad_files(address):
             (spoiled("accessors", 0, to=zeros), "once unpacked"),
             (with_nodes(lambda n: [n + 1] * (n < 299), 300), "levels of nodes"),
             (with_nodes(lambda _: [], 10_000), "nodes, and the limit is 10,000"),
+            (with_value(puppet(0), ("extensions", "VRM", "secondaryAnimation"), hair), "spring joints"),
+            (spoiled("extensions", "VRMC_springBone", to=collisions), "a collider"),
             (motion(seconds=601), "seconds of motion"),
         ],
     }

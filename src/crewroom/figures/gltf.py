@@ -152,3 +152,20 @@ def at(items: Sequence[Item], index: Any, what: str) -> Item:
     if type(index) is not int or not 0 <= index < len(items):
         raise corrupt(f"it refers to {what} that it does not have")
     return items[index]
+
+
+# VRM's own extensions are read as leniently as the loader reads them, since exporters differ.
+
+
+def object_in(value: Any, *path: str) -> dict[str, Any]:
+    for key in path:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, dict) else {}
+
+
+def list_in(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
+def objects_in(value: Any) -> list[dict[str, Any]]:
+    return [each for each in list_in(value) if isinstance(each, dict)]

@@ -10,7 +10,9 @@ from crewroom.figures.gltf import Gltf, Primitive, at
 MOST_NODES = 10_000
 MOST_DEPTH = 200
 MOST_SCENES = 10
+MOST_SKIN_JOINTS = 200_000
 MOST_PARTS = 2_000
+MOST_ATTRIBUTES = 200_000
 MOST_TRIANGLES = 2_000_000
 MOST_VERTICES = 50_000_000
 
@@ -19,6 +21,7 @@ def check(gltf: Gltf, binary: memoryview) -> None:
     at_most(MOST_NODES, len(gltf.nodes), "nodes")
     at_most(MOST_SCENES, len(gltf.scenes), "scenes")
     _check_tree(gltf)
+    at_most(MOST_SKIN_JOINTS, sum(len(skin.joints) for skin in gltf.skins), "joints in all its skins")
     for skin in gltf.skins:
         for joint in skin.joints:
             at(gltf.nodes, joint, "a joint")
@@ -67,7 +70,7 @@ def _check_meshes(gltf: Gltf, binary: memoryview) -> None:
         if node.skin is not None:
             at(gltf.skins, node.skin, "a skin")
     parts = [part for mesh in meshes for part in mesh.primitives]
-    at_most(MOST_PARTS * 100, sum(len(part.attributes) + len(part.targets) for part in parts), "attributes")
+    at_most(MOST_ATTRIBUTES, sum(len(part.attributes) + len(part.targets) for part in parts), "attributes")
     counted = [(part, _vertices_in(gltf, part)) for part in parts]
     shaped = sum(vertices * (1 + len(part.targets)) for part, vertices in counted)
     at_most(MOST_VERTICES, shaped, "vertices in all its shapes")

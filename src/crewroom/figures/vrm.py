@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from crewroom.figures import contents, glb, scene, terms
+from crewroom.figures import contents, glb, scene, springs, terms
 from crewroom.figures.glb import at_most, corrupt, not_vrm
-from crewroom.figures.gltf import Gltf, at, read
+from crewroom.figures.gltf import Gltf, at, list_in, object_in, objects_in, read
 from crewroom.figures.shapes import FigureKind, FigureTerms
 
 MOST_EXPRESSIONS = 500
+MOST_BINDS = 10_000
 MOST_CHANNELS = 1_000
 MOST_KEYFRAMES = 2_000_000
 MOST_SECONDS = 600
@@ -58,48 +59,39 @@ def inspect(content: bytes) -> Found:
     contents.check(gltf, binary)
     scene.check(gltf, binary)
     _check_animations(gltf)
+    springs.check_version_1(object_in(gltf.extensions, "VRMC_springBone"))
     if vrm := _extension(gltf, "VRMC_vrm", "1.0", "1.0-beta"):
         return _model_1(gltf, vrm)
-    if vrm := _object(gltf.extensions, "VRM"):
+    if vrm := object_in(gltf.extensions, "VRM"):
         return _model_0(gltf, vrm)
     if animation := _extension(gltf, "VRMC_vrm_animation", "1.0", "1.0-draft", None):
         return _motion(gltf, animation, binary)
     raise not_vrm("it is a 3D file, but no VRM model or VRM animation")
 
 
-def _object(value: Any, *path: str) -> dict[str, Any]:
-    for key in path:
-        value = value.get(key) if isinstance(value, dict) else None
-    return value if isinstance(value, dict) else {}
-
-
-def _objects(values: Any) -> list[dict[str, Any]]:
-    return [each for each in values if isinstance(each, dict)] if isinstance(values, list) else []
-
-
 def _extension(gltf: Gltf, name: str, *versions: str | None) -> dict[str, Any]:
-    found = _object(gltf.extensions, name) if name in gltf.extensions_used else {}
+    found = object_in(gltf.extensions, name) if name in gltf.extensions_used else {}
     if found and found.get("specVersion") not in versions:
         raise not_vrm(f"its version of {name} is not 1.0")
     return found
 
 
 def _model_1(gltf: Gltf, vrm: dict[str, Any]) -> Found:
-    presets, custom = (_object(vrm, "expressions", group) for group in ("preset", "custom"))
-    expressions = {name: _object(each) for name, each in presets.items() if name in _PRESETS}
-    expressions |= {name: _object(each) for name, each in custom.items() if name not in _PRESETS}
-    at_most(MOST_EXPRESSIONS, len(expressions), "expressions")
+    presets, custom = (object_in(vrm, "expressions", group) for group in ("preset", "custom"))
+    expressions = {name: object_in(each) for name, each in presets.items() if name in _PRESETS}
+    expressions |= {name: object_in(each) for name, each in custom.items() if name not in _PRESETS}
+    _count_expressions([*expressions.values()])
     shown = [
         name
         for name, each in expressions.items()
         if _shapes_1(gltf, each) or each.get("materialColorBinds") or each.get("textureTransformBinds")
     ]
-    bones = _bones(gltf, _nodes_by_name(_object(vrm, "humanoid", "humanBones")))
+    bones = _bones(gltf, _nodes_by_name(object_in(vrm, "humanoid", "humanBones")))
     return Found("model", "1", terms.of_version_1(_meta(vrm)), bones, _speakable(shown))
 
 
 def _shapes_1(gltf: Gltf, expression: dict[str, Any]) -> bool:
-    binds = _objects(expression.get("morphTargetBinds"))
+    binds = objects_in(expression.get("morphTargetBinds"))
     meshes = [at(gltf.nodes, bind.get("node"), "a node").mesh for bind in binds]
     if None in meshes:
         raise corrupt("an expression is bound to a node with no mesh")
@@ -107,30 +99,37 @@ def _shapes_1(gltf: Gltf, expression: dict[str, Any]) -> bool:
 
 
 def _model_0(gltf: Gltf, vrm: dict[str, Any]) -> Found:
-    groups = _objects(_object(vrm, "blendShapeMaster").get("blendShapeGroups"))
-    at_most(MOST_EXPRESSIONS, len(groups), "expressions")
+    groups = objects_in(object_in(vrm, "blendShapeMaster").get("blendShapeGroups"))
+    _count_expressions(groups)
+    springs.check_version_0(gltf, object_in(vrm, "secondaryAnimation"))
     expressions: dict[str, bool] = {}
     for group in groups:
         name = _OLD_PRESETS.get(str(group.get("presetName"))) or group.get("name")
         shapes = (
-            _has_shape(gltf, bind.get("mesh"), bind.get("index")) for bind in _objects(group.get("binds"))
+            _has_shape(gltf, bind.get("mesh"), bind.get("index")) for bind in objects_in(group.get("binds"))
         )
         if isinstance(name, str):
             expressions.setdefault(name, any(shapes) or bool(group.get("materialValues")))
     # An exporter marks a bone that the model lacks with -1.
     nodes = {
         _OLD_THUMBS.get(name := str(bone.get("bone")), name): bone["node"]
-        for bone in _objects(_object(vrm, "humanoid").get("humanBones"))
+        for bone in objects_in(object_in(vrm, "humanoid").get("humanBones"))
         if bone.get("node") not in (None, -1)
     }
     shown = _speakable(name for name, shows in expressions.items() if shows)
     return Found("model", "0", terms.of_version_0(_meta(vrm)), _bones(gltf, nodes), shown)
 
 
+def _count_expressions(expressions: list[dict[str, Any]]) -> None:
+    at_most(MOST_EXPRESSIONS, len(expressions), "expressions")
+    binds = sum(len(list_in(value)) for each in expressions for value in each.values())
+    at_most(MOST_BINDS, binds, "bindings of expressions")
+
+
 def _meta(vrm: dict[str, Any]) -> dict[str, Any]:
     if not isinstance(vrm.get("meta"), dict):
         raise corrupt("its author and licence are missing")
-    return _object(vrm, "meta")
+    return object_in(vrm, "meta")
 
 
 def _has_shape(gltf: Gltf, mesh: Any, shape: Any) -> bool:
@@ -145,7 +144,7 @@ def _speakable(names: Iterable[str]) -> list[str]:
 
 
 def _nodes_by_name(named: dict[str, Any]) -> dict[str, Any]:
-    return {name: each["node"] for name, each in named.items() if "node" in _object(each)}
+    return {name: each["node"] for name, each in named.items() if "node" in object_in(each)}
 
 
 def _bones(gltf: Gltf, nodes: dict[str, Any]) -> list[str]:
@@ -176,8 +175,10 @@ def _check_animations(gltf: Gltf) -> None:
 def _motion(gltf: Gltf, vrma: dict[str, Any], binary: memoryview) -> Found:
     """Of several animations in a file, the first is played."""
     animation = at(gltf.animations, 0, "an animation")
-    bones = _nodes_by_name(_object(vrma, "humanoid", "humanBones"))
-    faces = _nodes_by_name(_object(vrma, "expressions", "preset") | _object(vrma, "expressions", "custom"))
+    bones = _nodes_by_name(object_in(vrma, "humanoid", "humanBones"))
+    faces = _nodes_by_name(
+        object_in(vrma, "expressions", "preset") | object_in(vrma, "expressions", "custom")
+    )
     for node in (*bones.values(), *faces.values()):
         at(gltf.nodes, node, "a node")
     moved, jointed = {channel.target.node for channel in animation.channels}, {*bones.values()}

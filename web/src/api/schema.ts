@@ -18,6 +18,8 @@ export interface Api {
     "document.conflict_updated": DocumentConflict;
     "document.locked": Document;
     "document.updated": Document;
+    "figure.played": FigurePlayed;
+    "figures.changed": Done;
     "fork.updated": Fork;
     "identities.changed": Done;
     "imap.changed": ImapChanged;
@@ -479,6 +481,26 @@ export interface Api {
     document_write: {
       input: WriteDocument;
       output: Document;
+    };
+    figure_delete: {
+      input: WhichFigure;
+      output: Done;
+    };
+    figure_import: {
+      input: ImportFigure;
+      output: Figure;
+    };
+    figure_list: {
+      input: Nothing;
+      output: Figures;
+    };
+    figure_play: {
+      input: Play;
+      output: Done;
+    };
+    figure_rename: {
+      input: RenameFigure;
+      output: Figure;
     };
     file_read: {
       input: ReadFile;
@@ -986,6 +1008,10 @@ export interface Api {
     };
     room_direct: {
       input: OpenDirect;
+      output: Room;
+    };
+    room_figure: {
+      input: ChooseFigure;
       output: Room;
     };
     room_folder: {
@@ -1522,6 +1548,12 @@ export interface DocumentLock {
   holder: string;
   expires_at: string;
 }
+export interface FigurePlayed {
+  room: string;
+  member: string;
+  motion: string | null;
+  expression: string | null;
+}
 /**
  * A step set a task or a subagent to work.
  */
@@ -2026,6 +2058,10 @@ export interface Room {
    * The project that it is bound to. Its agents then work in copies of that, and `folders` is not used.
    */
   project: string | null;
+  /**
+   * The model of the 3D avatar that stands for its agents.
+   */
+  figure: string | null;
   archived: boolean;
   /**
    * It holds a stranger's words, so its agents use no tool without a person's approval.
@@ -4837,6 +4873,96 @@ export interface WriteDocument {
    */
   lock?: number | null;
 }
+export interface WhichFigure {
+  /**
+   * An id or a name.
+   */
+  figure: string;
+}
+export interface ImportFigure {
+  /**
+   * An uploaded .vrm or .vrma file.
+   */
+  file: string;
+  /**
+   * By default a model's own title, or else the file's name. An agent calls a motion by it.
+   */
+  name?: string | null;
+}
+export interface Figure {
+  id: string;
+  /**
+   * A `model` is from a .vrm file. A `motion` is from a .vrma file, and is for any model to play.
+   */
+  kind: "model" | "motion";
+  name: string;
+  size: number;
+  /**
+   * Of VRM: `0` or `1`.
+   */
+  version: string;
+  /**
+   * Null for a motion, whose file has none.
+   */
+  terms: FigureTerms | null;
+  /**
+   * What a model can play: built-in gestures, and then imported motions.
+   */
+  motions: string[];
+  /**
+   * What a model can show.
+   */
+  expressions: string[];
+  importer: string;
+  created_at: string;
+}
+/**
+ * What a model's own file says. A permission is null where it says nothing.
+ */
+export interface FigureTerms {
+  title: string;
+  authors: string[];
+  copyright: string;
+  contact: string;
+  /**
+   * An address in VRM 1, and in VRM 0 a name such as `CC_BY`.
+   */
+  licence: string;
+  other_terms: string[];
+  /**
+   * Who may use it as an avatar.
+   */
+  performers: ("author" | "licensed" | "everyone") | null;
+  commercial: ("no" | "individuals" | "yes") | null;
+  credit_required: boolean | null;
+  redistribution: boolean | null;
+  modification: ("no" | "unshared" | "yes") | null;
+  violent: boolean | null;
+  sexual: boolean | null;
+  political: boolean | null;
+  antisocial: boolean | null;
+}
+export interface Figures {
+  figures: Figure[];
+}
+export interface Play {
+  motion?: string | null;
+  /**
+   * Shown for a few seconds.
+   */
+  expression?: string | null;
+  /**
+   * Needed outside a turn.
+   */
+  room?: string | null;
+}
+export interface RenameFigure {
+  /**
+   * An id or a name.
+   */
+  figure: string;
+  name: string;
+}
 export interface ReadFile {
   file: string;
   /**
@@ -7050,6 +7176,16 @@ export interface CreateRoom {
 export interface OpenDirect {
   member: string;
 }
+export interface ChooseFigure {
+  /**
+   * An id or a name.
+   */
+  room: string;
+  /**
+   * A model's id or name, or null for none.
+   */
+  figure: string | null;
+}
 export interface SetFolder {
   /**
    * An id or a name.
@@ -7099,6 +7235,10 @@ export interface RoomView {
    * The project that it is bound to. Its agents then work in copies of that, and `folders` is not used.
    */
   project: string | null;
+  /**
+   * The model of the 3D avatar that stands for its agents.
+   */
+  figure: string | null;
   archived: boolean;
   /**
    * It holds a stranger's words, so its agents use no tool without a person's approval.

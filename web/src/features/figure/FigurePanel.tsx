@@ -13,7 +13,7 @@ import { t } from "./strings";
 import { creditOf } from "./Terms";
 
 const LEAST = { width: 180, height: 220 };
-const AT_FIRST = { right: 16, top: 60, width: 240, height: 380 };
+const AT_FIRST = { right: 16, top: 60, width: 248, height: 400 };
 const ON_A_PHONE = { right: 8, top: 56, width: 210, height: 280 };
 const HANDLE = "flex h-6 touch:h-9 touch-none items-center rounded-md text-faint";
 

@@ -41,8 +41,7 @@ function useClosing(on: boolean) {
   const close = useEffectEvent(async () => {
     const settled = (url: string) => isSettled(new URL(url, location.origin), rooms, items);
     if (inDesktop) return closeOnDesktop(settled);
-    if (inPhoneApp)
-      return closeInApp(settled).catch(console.warn);
+    if (inPhoneApp) return closeInApp(settled).catch(console.warn);
     const worker = await registered();
     for (const shown of worker ? await inTurn(() => worker.getNotifications()) : [])
       if (settled(shown.data)) shown.close();

@@ -23,7 +23,6 @@ import { t } from "./strings";
 import { TABS } from "./tabs";
 import { Workspace } from "./Workspace";
 
-
 export function SettingsPage() {
   const { handle } = useMe();
   const navigate = useNavigate();

@@ -9,8 +9,9 @@ const JOINTS = ["Proximal", "Intermediate", "Distal"] as const;
 const FIST_DEGREES = 80;
 
 const vector = (triple: Triple) => new Vector3(...triple);
+const { degToRad } = MathUtils;
 const turn = ([x, y, z]: Triple) =>
-  new Quaternion().setFromEuler(new Euler(...vector([x, y, z]).multiplyScalar(MathUtils.DEG2RAD).toArray()));
+  new Quaternion().setFromEuler(new Euler(degToRad(x), degToRad(y), degToRad(z), "YXZ"));
 
 /** The rotation that takes +X to `along`, and +Y as near to `up` as that allows. */
 function facing(along: Vector3, up: Vector3) {

@@ -102,9 +102,10 @@ export const GESTURES = new Map<string, Gesture>(
       at(t) {
         const depth = Math.min(1, 1.25 * pulse(t, 1 / 2.8));
         return {
-          hips: [0, 0, -0.07 * depth],
+          hips: [0.03 * depth, 0, -0.06 * depth],
           turns: {
-            hips: [28 * depth, 0, 0],
+            // Seen from straight ahead, a bow looks like shrinking.
+            hips: [28 * depth, -28 * depth, 0],
             leftUpperLeg: [-32 * depth, 0, 0],
             rightUpperLeg: [-32 * depth, 0, 0],
             leftFoot: [4 * depth, 0, 0],

@@ -106,7 +106,7 @@ export class Stage {
     const { min, max } = this.bounds;
     const tall = max.y - min.y;
     // With room for raised arms.
-    const [from, to, across] = this.closeUp ? [0.48, 1.1, 0.56] : [-0.04, 1.2, 0.8];
+    const [from, to, across] = this.closeUp ? [0.48, 1.1, 0.56] : [-0.04, 1.2, 0.86];
     const shown = tall * Math.max(to - from, (across * height) / width);
     const distance = shown / 2 / Math.tan((FIELD_DEGREES / 2) * MathUtils.DEG2RAD);
     this.camera.position.set(0, min.y + tall * from + shown / 2, distance);
