@@ -16,6 +16,6 @@ export default defineConfig({
     reportCompressedSize: false,
   },
   server: {
-    proxy: { "/api": { target: server, ws: true }, "/service-worker.js": server },
+    proxy: { "/api": { target: server, ws: true }, "^/(service-worker.js|index.html|assets/)": server },
   },
 });

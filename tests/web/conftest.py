@@ -44,7 +44,8 @@ async def browser(request):
 async def new_page(browser):
     """`await new_page(url)`: a blank page in a browser of its own, whose paths are relative to `url`.
 
-    Options are those of Playwright's `new_context`, such as `locale` and `color_scheme`.
+    Options are those of Playwright's `new_context`, such as `locale` and `color_scheme`. The service
+    worker downloads the whole app, so only a test that passes `service_workers="allow"` has one.
     """
     contexts, errors = [], []
 
@@ -54,6 +55,7 @@ async def new_page(browser):
 
     async def opened(url, **options):
         defaults = {"viewport": {"width": 1280, "height": 800}, "locale": "en-US", "reduced_motion": "reduce"}
+        defaults["service_workers"] = "block"
         context = await browser.new_context(base_url=url, **defaults | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MS)

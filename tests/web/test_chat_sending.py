@@ -2,8 +2,10 @@ import asyncio
 import base64
 import re
 
+import pytest
 from playwright.async_api import expect
 
+from tests.support.crew import eventually
 from tests.web.browsing import HAND_OVER, button, composer, history, message, say, sidebar_link, unsent, write
 
 
@@ -23,6 +25,7 @@ async def test_drafts_survive_a_reload_for_each_room_and_thread(launch, page_for
     await expect(sidebar_link(maya, "launch").get_by_label("Has a draft")).to_be_visible()
 
 
+@pytest.mark.full
 async def test_messages_written_without_a_connection_arrive_once_and_in_order_after_a_reload(
     launch, page_for
 ):
@@ -37,11 +40,12 @@ async def test_messages_written_without_a_connection_arrive_once_and_in_order_af
         await route.abort()
 
     await maya.route("**/chat/post", store_it_and_lose_the_answer)
+    await maya.route("**/chat/read", lambda route: route.abort())
     for text in ("one", "two", "three"):
         await write(maya, text)
     await expect(unsent(maya)).to_contain_text(["one", "two", "three"])
-    await expect(unsent(maya).first).to_contain_text("Waiting for the server")
-    assert await launch.texts() == ["one"]
+    await expect(unsent(maya).first).to_contain_text("may have it already")
+    assert await eventually(launch.texts) == ["one"]
 
     await maya.unroute_all(behavior="wait")
     line.mend()

@@ -37,7 +37,7 @@ CLICK = """async () => {
 
 
 async def opened(page_for, person, path, subscription=None, **options):
-    page = await page_for(person, None, permissions=["notifications"], **options)
+    page = await page_for(person, None, permissions=["notifications"], service_workers="allow", **options)
     await page.context.add_init_script(f"{{{BROWSER % json.dumps(subscription)}}}")
     await page.clock.install()
     await page.goto(path)

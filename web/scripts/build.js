@@ -5,6 +5,7 @@ import os from "node:os";
 import path from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "vite";
+import { describeBuild } from "./precache.js";
 
 const root = path.resolve(import.meta.dirname, "..");
 const served = path.resolve(root, "../src/crewroom/server/static");
@@ -37,7 +38,8 @@ async function removeReplaced() {
 
 const staging = await fs.mkdtemp(path.join(os.tmpdir(), "crewroom-web-"));
 try {
-  await build({ root, logLevel: "warn", build: { outDir: staging, emptyOutDir: true } });
+  const app = await build({ root, logLevel: "warn", build: { outDir: staging, emptyOutDir: true } });
+  const described = await describeBuild(app.output, staging, await filesIn(staging));
   // One file with a fixed name, at the root: a service worker's address sets its scope.
   const lib = {
     entry: "worker/index.ts",
@@ -48,11 +50,13 @@ try {
   await build({
     root,
     configFile: false,
+    define: { BUILD: JSON.stringify(described) },
     logLevel: "warn",
     build: { outDir: staging, emptyOutDir: false, lib },
   });
-  const names = (await filesIn(staging)).filter((name) => name !== "index.html");
-  for (const name of [...names, "index.html"]) {
+  const last = ["index.html", "service-worker.js"];
+  const names = (await filesIn(staging)).filter((name) => !last.includes(name));
+  for (const name of [...names, ...last]) {
     const bytes = await fs.readFile(path.join(staging, name));
     if (COMPRESSIBLE.test(name)) await place(`${name}.gz`, gzipSync(bytes, { level: 9 }));
     await place(name, bytes);

@@ -1,4 +1,5 @@
 import "./styles/index.css";
+import "./lib/viewport";
 import { QueryClientProvider } from "@tanstack/react-query";
 import { RouterProvider } from "@tanstack/react-router";
 import { lazy, Suspense, useEffect } from "react";

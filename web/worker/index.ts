@@ -1,6 +1,4 @@
-// The service worker. It handles no fetch, so every request goes straight to the network.
+// The service worker: it opens the app without a server, and shows notifications.
+import "./shell";
 import "./notifications";
-
-declare const self: ServiceWorkerGlobalScope;
-
-self.addEventListener("install", () => self.skipWaiting());
+import "./badge";

@@ -7,6 +7,7 @@ import {
   useQuery,
 } from "@tanstack/react-query";
 import { call, type Input, type Output, Refusal, type Verb } from "./client";
+import { isOffline } from "./connection";
 
 export const queryClient = new QueryClient({
   defaultOptions: {
@@ -14,7 +15,8 @@ export const queryClient = new QueryClient({
     queries: {
       staleTime: Number.POSITIVE_INFINITY,
       networkMode: "always",
-      retry: (failures, error) => failures < 2 && error instanceof Refusal && error.temporary,
+      // Offline, it says so at once. What failed is fetched again when the socket opens.
+      retry: (failures, error) => failures < 2 && error instanceof Refusal && error.temporary && !isOffline(),
     },
     mutations: { networkMode: "always" },
   },

@@ -1,6 +1,6 @@
-import { create } from "zustand";
-
+import { dropCopy } from "@/lib/belongings";
 import { wouldLoseTyping } from "@/lib/typing";
+import { isOffline, useConnection } from "./connection";
 import { announceReconnect, deliver } from "./events";
 import { queryClient } from "./queries";
 
@@ -8,15 +8,19 @@ const SIGNED_OUT = 4401;
 const CURSOR_GONE = 4410;
 const LONGEST_WAIT_MS = 8000;
 
-export const useConnection = create<{ state: "connecting" | "open" | "lost"; outdated: boolean }>(() => ({
-  state: "connecting",
-  outdated: false,
-}));
+export { useConnection };
 
 let reconnect = () => {};
 export const reconnectNow = () => reconnect();
 
 let socket: WebSocket | undefined;
+let cursor: number | undefined;
+
+/** Of the last event that was delivered. */
+export const lastCursor = () => cursor;
+
+/** Without the offline copy, which would lead a slow start straight back here. */
+const startOver = () => dropCopy().then(() => location.reload());
 
 /** Lost unless the socket is open, and the server forgets it when the socket closes. */
 export function send(frame: string) {
@@ -24,8 +28,8 @@ export function send(frame: string) {
 }
 
 /** Delivers every event after `cursor`, once and in order, for as long as the page lives. */
-export function connect(first: number, onSignedOut: () => void) {
-  let cursor: number | undefined = first;
+export function connect(first: number) {
+  cursor = first;
   let timer: number | undefined;
   let failures = 0;
 
@@ -48,7 +52,7 @@ export function connect(first: number, onSignedOut: () => void) {
 
   function opened() {
     failures = 0;
-    useConnection.setState({ state: "open" });
+    useConnection.setState({ state: "open", savedAt: undefined });
 
     queryClient.refetchQueries({ type: "active", predicate: (query) => query.state.status === "error" });
     if (cursor === undefined) queryClient.invalidateQueries();
@@ -56,9 +60,9 @@ export function connect(first: number, onSignedOut: () => void) {
   }
 
   function closed({ code }: CloseEvent) {
-    if (code === SIGNED_OUT) return onSignedOut();
+    if (code === SIGNED_OUT) return startOver();
     if (code === CURSOR_GONE) {
-      if (!wouldLoseTyping()) return location.reload();
+      if (!wouldLoseTyping()) return startOver();
       // The page goes on from now as well as it can, and its user chooses the moment.
       cursor = undefined;
       useConnection.setState({ outdated: true });
@@ -70,13 +74,15 @@ export function connect(first: number, onSignedOut: () => void) {
   }
 
   reconnect = () => {
-    if (useConnection.getState().state === "lost") open();
+    if (isOffline()) open();
   };
   // After a change of network, a socket can look open long after its other end is gone.
-  addEventListener("online", () => {
-    useConnection.setState({ state: "lost" });
-    open();
-  });
-  addEventListener("focus", reconnectNow);
+  for (const type of ["online", "offline"]) {
+    addEventListener(type, () => {
+      useConnection.setState({ state: "lost" });
+      open();
+    });
+  }
+  for (const type of ["focus", "visibilitychange"]) addEventListener(type, reconnectNow);
   open();
 }

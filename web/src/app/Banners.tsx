@@ -1,56 +1,38 @@
+import { CloudOff } from "lucide-react";
 import { lazy, Suspense, useEffect, useState } from "react";
 import { useStore } from "zustand";
 import { endOutage, outage } from "@/api/outage";
 import { queryClient } from "@/api/queries";
 import { reconnectNow, useConnection } from "@/api/socket";
+import { OfflineBanners } from "@/features/offline";
 import { useSession } from "@/features/roster";
+import { formatWhen } from "@/i18n/format";
 import { isPoppedOut } from "@/lib/windows";
 import { Spinner } from "@/ui";
+import { Banner } from "@/ui/Banner";
 import { t } from "./strings";
 
 const DemoBanner = lazy(async () => ({ default: (await import("@/features/tour/DemoBanner")).DemoBanner }));
 
-const BANNER = "flex shrink-0 items-center justify-center gap-2 border-b px-3 py-1.5 text-xs md:text-sm";
 // Most gaps close before anyone would notice them.
 const QUIET_MS = 1200;
 const ASK_AGAIN_MS = 3000;
 // A server with a full disk is still ready, for reading.
 const DISK_NOTICE_MS = 30_000;
 
-function Reconnecting() {
-  const [shown, setShown] = useState(false);
+function Offline() {
+  const savedAt = useConnection((connection) => connection.savedAt);
+  const [shown, setShown] = useState(!!savedAt);
   useEffect(() => {
     const timer = setTimeout(setShown, QUIET_MS, true);
     return () => clearTimeout(timer);
   }, []);
   if (!shown) return null;
   return (
-    <p role="status" className={`${BANNER} bg-warn-soft text-warn`}>
-      <Spinner />
-      {t("reconnecting")}
-      <button
-        type="button"
-        onClick={reconnectNow}
-        className="shrink-0 font-medium underline underline-offset-2"
-      >
-        {t("reconnectNow")}
-      </button>
-    </p>
-  );
-}
-
-function Outdated() {
-  return (
-    <p role="status" className={`${BANNER} bg-warn-soft text-warn`}>
-      {t("outdated")}
-      <button
-        type="button"
-        onClick={() => location.reload()}
-        className="shrink-0 font-medium underline underline-offset-2"
-      >
-        {t("reload")}
-      </button>
-    </p>
+    <Banner action={t("reconnectNow")} onAction={reconnectNow}>
+      <CloudOff />
+      {savedAt ? t("offlineSince", { when: formatWhen(savedAt) }) : t("offline")}
+    </Banner>
   );
 }
 
@@ -75,8 +57,7 @@ function useRecovery() {
 
 export function Banners() {
   const outage = useRecovery();
-  const outdated = useConnection((connection) => connection.outdated);
-  const lost = useConnection(({ state }) => state === "lost");
+  const { state, outdated, replaced } = useConnection();
   return (
     <>
       {useSession().demo && !isPoppedOut && (
@@ -85,15 +66,20 @@ export function Banners() {
         </Suspense>
       )}
       {outage ? (
-        <p role="status" className={`${BANNER} bg-warn-soft text-warn`}>
+        <Banner>
           <Spinner />
           {t(outage)}
-        </p>
-      ) : lost ? (
-        <Reconnecting />
+        </Banner>
+      ) : state === "lost" ? (
+        <Offline />
       ) : (
-        outdated && <Outdated />
+        (outdated || replaced) && (
+          <Banner tone={outdated ? "warn" : "accent"} action={t("reload")} onAction={() => location.reload()}>
+            {t(outdated ? "outdated" : "replaced")}
+          </Banner>
+        )
       )}
+      <OfflineBanners />
     </>
   );
 }

@@ -1,5 +1,6 @@
 import { Link } from "@tanstack/react-router";
 import { CloudOff, Compass } from "lucide-react";
+import { useOffline } from "@/api/connection";
 import { explain } from "@/i18n/refusals";
 import { Button, buttonClass, EmptyState, Loading } from "@/ui";
 import { t } from "./strings";
@@ -17,8 +18,13 @@ export function NotFound() {
 }
 
 export function Crashed({ error }: { error: unknown }) {
+  const offline = useOffline();
   return (
-    <EmptyState icon={CloudOff} title={t("crashed")} hint={explain(error)}>
+    <EmptyState
+      icon={CloudOff}
+      title={t(offline ? "notKept" : "crashed")}
+      hint={offline ? t("notKeptHint") : explain(error)}
+    >
       <Button variant="primary" onClick={() => location.reload()}>
         {t("reload")}
       </Button>

@@ -1,5 +1,5 @@
 import { CatchBoundary, Outlet } from "@tanstack/react-router";
-import { type ReactNode, Suspense, useEffect } from "react";
+import { lazy, type ReactNode, Suspense, useEffect } from "react";
 import { ThreadPanel } from "@/features/conversation";
 import { DetailsPanel } from "@/features/details";
 import { resumeOutbox } from "@/features/history";
@@ -8,13 +8,18 @@ import { MemberPanel } from "@/features/people";
 import { useOpenRoom } from "@/features/rooms";
 import { TurnPanel } from "@/features/turns";
 import { useServerWords } from "@/i18n/serverWords";
+import { isTouchScreen } from "@/lib/keys";
+import { useNarrow } from "@/lib/media";
 import { usePanels } from "@/lib/panels";
 import { useMainRoom } from "@/lib/windows";
 import { Banners } from "./Banners";
 import { Crashed } from "./Fallbacks";
 import { t } from "./strings";
 
+const BottomBar = lazy(async () => ({ default: (await import("./BottomBar")).BottomBar }));
+
 export function Shell() {
+  const onPhone = useNarrow() && isTouchScreen();
   const room = useOpenRoom()?.id;
   useEffect(resumeOutbox, []);
   useEffect(() => {
@@ -34,6 +39,13 @@ export function Shell() {
         <Stage>
           <Outlet />
         </Stage>
+        {onPhone && (
+          <footer className="flex h-13 shrink-0 border-t in-data-keyboard:hidden">
+            <Suspense>
+              <BottomBar />
+            </Suspense>
+          </footer>
+        )}
       </div>
     </div>
   );

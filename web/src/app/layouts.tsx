@@ -1,8 +1,10 @@
 import { createRootRoute, createRoute, redirect } from "@tanstack/react-router";
 import { queryClient, Refusal, verbQuery } from "@/api";
 import { connect } from "@/api/socket";
+import { orSaved, prepareForOffline } from "@/features/offline";
 import { language } from "@/i18n";
 import { loadServerWords } from "@/i18n/serverWords";
+import { keepOnlyFor, leaveWith } from "@/lib/belongings";
 import { readPanels } from "@/lib/panels";
 import { Shell } from "./Shell";
 
@@ -18,13 +20,23 @@ let connected = false;
 
 const here = () => location.pathname + location.search;
 
-async function enter() {
-  const { cursor } = await queryClient.ensureQueryData(verbQuery("session_get", {})).catch((error) => {
+async function begin() {
+  const asked = queryClient.ensureQueryData(verbQuery("session_get", {}));
+  const { cursor, me } = await orSaved(asked).catch(async (error) => {
     if (!(error instanceof Refusal && error.status === 401)) throw error;
+    await keepOnlyFor(undefined);
     throw redirect({ href: signInAddress(), replace: true });
   });
-  if (!connected) connect(cursor, () => location.assign(signInAddress()));
+  if (connected) return;
   connected = true;
+  keepOnlyFor(me.id);
+  leaveWith(me.id);
+  prepareForOffline();
+  connect(cursor);
+}
+
+async function enter() {
+  if (!connected) await begin();
   await Promise.all([
     queryClient.ensureQueryData(verbQuery("member_list", {})),
     queryClient.ensureQueryData(verbQuery("room_list", {})),

@@ -9,4 +9,4 @@ export function isComposing(event: KeyboardEvent | ReactKeyboardEvent): boolean 
 export const shortcut = (key: string) =>
   /Mac|iPhone|iPad/.test(navigator.userAgent) ? `⌘${key}` : `Ctrl ${key}`;
 
-export const isTouchScreen = () => matchMedia("(hover: none)").matches;
+export const isTouchScreen = () => matchMedia("(pointer: coarse)").matches;

@@ -7,11 +7,14 @@ export function readStored<T>(key: string): T | undefined {
   }
 }
 
-export function writeStored(key: string, value: unknown) {
+/** Returns whether it was stored. */
+export function writeStored(key: string, value: unknown): boolean {
   try {
     if (value === undefined) localStorage.removeItem(key);
     else localStorage.setItem(key, JSON.stringify(value));
+    return true;
   } catch (error) {
     console.warn(`${key} will not survive a reload.`, error);
+    return false;
   }
 }

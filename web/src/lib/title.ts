@@ -18,7 +18,11 @@ export const useTitle = (page: string) => useEffect(() => useTab.setState({ page
 
 /** Shows in the browser's tab that something waits. */
 export const useTitleBadge = (urgent: number, unread: boolean) =>
-  useEffect(() => useTab.setState({ urgent, unread }), [urgent, unread]);
+  useEffect(() => {
+    useTab.setState({ urgent, unread });
+    // On an installed app's icon. iOS refuses until notifications are allowed.
+    navigator.setAppBadge?.(urgent).catch(() => {});
+  }, [urgent, unread]);
 
 export const useWaiting = () =>
   useTab(({ urgent, unread }) => (urgent ? "urgent" : unread ? "unread" : null));

@@ -11,9 +11,9 @@ const VARIANTS = {
   danger: "bg-danger text-surface shadow-card hover:bg-danger/90",
 };
 const SIZES = {
-  sm: "h-7 px-2.5 text-sm touch:h-8",
-  md: "h-8 px-3 text-sm touch:h-10",
-  lg: "h-10 px-4 text-base",
+  sm: "h-7 px-2.5 text-sm touch:h-11 touch:min-w-11",
+  md: "h-8 px-3 text-sm touch:h-11 touch:min-w-11",
+  lg: "h-10 px-4 text-base touch:h-11",
 };
 const BASE = "inline-flex shrink-0 items-center justify-center rounded-md disabled:opacity-45";
 
@@ -53,7 +53,7 @@ export function IconButton({
   className,
   ...props
 }: IconButtonProps) {
-  const square = size === "sm" ? "size-6 touch:size-8" : "size-7 touch:size-9";
+  const square = size === "sm" ? "size-6 touch:size-11" : "size-7 touch:size-11 touch:*:size-5";
   return (
     <Tooltip label={label}>
       <button

@@ -21,7 +21,7 @@ export function Choices<T extends string>({ label, value, options, onChange, cla
         {options.map((option) => (
           <label
             key={option.value}
-            className="relative flex flex-col justify-start rounded-lg border border-line-strong px-3 py-2 text-sm hover:bg-hover has-checked:border-accent has-checked:bg-accent-soft"
+            className="relative flex flex-col justify-start rounded-lg border border-line-strong px-3 py-2 touch:py-3 text-sm hover:bg-hover has-checked:border-accent has-checked:bg-accent-soft"
           >
             <input
               type="radio"
@@ -50,7 +50,7 @@ export function Segments<T extends string>({ label, value, options, onChange, cl
       {options.map((option) => (
         <label
           key={option.value}
-          className="relative flex h-6 touch:h-8 items-center whitespace-nowrap rounded-md px-2.5 font-medium text-sm text-soft hover:text-ink has-checked:bg-surface has-checked:text-ink has-checked:shadow-card"
+          className="relative flex h-6 touch:h-11 touch:min-w-11 items-center justify-center whitespace-nowrap rounded-md px-2.5 font-medium text-sm text-soft hover:text-ink has-checked:bg-surface has-checked:text-ink has-checked:shadow-card"
         >
           <input
             type="radio"

@@ -44,7 +44,7 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
       onClose={onClose}
       {...(!description && { "aria-describedby": undefined })}
       className={clsx(
-        "floating fixed inset-x-3 top-[6dvh] mx-auto flex max-h-[88dvh] flex-col rounded-xl sm:top-[10dvh] sm:max-h-[82dvh]",
+        "floating fixed inset-x-3 top-[max(6dvh,env(safe-area-inset-top))] mx-auto flex max-h-[calc(var(--visible-height,100dvh)-12dvh)] flex-col rounded-xl sm:top-[10dvh] sm:max-h-[82dvh]",
         wide ? "max-w-2xl" : "max-w-md",
       )}
     >
@@ -55,7 +55,12 @@ export function Dialog({ title, description, wide, onClose, children }: DialogPr
         )}
       </div>
       <div className="flex min-h-0 flex-col gap-4 overflow-y-auto px-5 pt-1 pb-5">{children}</div>
-      <IconButton icon={X} label={t("close")} onClick={onClose} className="absolute top-3.5 right-3.5" />
+      <IconButton
+        icon={X}
+        label={t("close")}
+        onClick={onClose}
+        className="absolute top-3.5 right-3.5 touch:top-1.5 touch:right-1.5"
+      />
     </Modal>
   );
 }

@@ -38,7 +38,7 @@ export function Field({ label, hint, error, className, children }: FieldProps) {
 }
 
 export function Input({ className, ...props }: ComponentProps<"input">) {
-  return <input {...use(FieldContext)} {...props} className={clsx("control h-8 touch:h-10", className)} />;
+  return <input {...use(FieldContext)} {...props} className={clsx("control h-8 touch:h-11", className)} />;
 }
 
 export function Textarea({ className, ...props }: ComponentProps<"textarea">) {
@@ -54,7 +54,7 @@ export function Select({ className, ...props }: ComponentProps<"select">) {
       <select
         {...use(FieldContext)}
         {...props}
-        className="control h-8 touch:h-10 appearance-none truncate pr-8"
+        className="control h-8 touch:h-11 appearance-none truncate pr-8"
       />
       <ChevronDown className="pointer-events-none absolute inset-y-0 right-2 my-auto text-faint" />
     </span>

@@ -4,7 +4,7 @@ import { DropdownMenu as Radix } from "radix-ui";
 import type { ComponentProps, ReactElement, ReactNode } from "react";
 
 const ITEM =
-  "flex h-8 touch:h-10 cursor-pointer select-none items-center gap-2.5 rounded-md px-2 text-sm outline-none data-disabled:opacity-45 data-highlighted:bg-active";
+  "flex h-8 touch:h-11 cursor-pointer select-none items-center gap-2.5 rounded-md px-2 text-sm outline-none data-disabled:opacity-45 data-highlighted:bg-active";
 
 interface MenuProps {
   trigger: ReactElement;

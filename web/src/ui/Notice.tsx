@@ -42,7 +42,11 @@ export function RefusalNotice({ error, onRetry, className }: RefusalProps) {
     <Notice tone="danger" className={className}>
       <Prose>{explain(error)}</Prose>{" "}
       {onRetry && (
-        <button type="button" onClick={() => onRetry()} className="font-medium underline underline-offset-2">
+        <button
+          type="button"
+          onClick={() => onRetry()}
+          className="reach font-medium underline underline-offset-2"
+        >
           {t("retry")}
         </button>
       )}

@@ -10,7 +10,7 @@ import { t } from "./strings";
 export function TopBar({ children }: { children: ReactNode }) {
   const waiting = useWaiting();
   return (
-    <div className="relative flex h-12 shrink-0 items-center gap-2 border-b px-2 md:pr-3 md:pl-5">
+    <div className="relative flex h-12 touch:h-13 shrink-0 items-center gap-2 touch:gap-1 border-b px-2 md:pr-3 md:pl-5">
       <IconButton
         icon={Menu}
         label={t("openSidebar")}
@@ -20,7 +20,7 @@ export function TopBar({ children }: { children: ReactNode }) {
       {waiting && (
         <span
           className={clsx(
-            "pointer-events-none absolute top-3 left-7.5 size-2 rounded-full md:hidden",
+            "pointer-events-none absolute top-3 left-7.5 touch:left-9 size-2 rounded-full md:hidden",
             waiting === "urgent" ? "bg-signal" : "bg-faint",
           )}
         />

@@ -43,7 +43,7 @@ export function SidePanel({ title, subtitle, actions, bare, onClose, children }:
       onKeyDown={onKeyDown}
       className="absolute inset-0 z-20 flex flex-col bg-surface outline-none lg:static lg:w-[clamp(22rem,32vw,32rem)] lg:shrink-0 lg:border-l"
     >
-      <div className="flex h-12 shrink-0 items-center gap-2 border-b pr-2 pl-4 md:pr-3">
+      <div className="flex h-12 touch:h-13 shrink-0 items-center gap-2 border-b pr-2 pl-4 md:pr-3">
         <h2 className="truncate font-semibold">{title}</h2>
         <span className="min-w-0 flex-1 truncate text-faint text-sm">{subtitle}</span>
         {actions}

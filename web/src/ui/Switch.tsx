@@ -11,7 +11,7 @@ interface SwitchProps {
 export function Switch({ label, hint, checked, disabled, onChange }: SwitchProps) {
   const id = useId();
   return (
-    <div className="flex items-center justify-between gap-4">
+    <div className="flex items-center justify-between gap-4 touch:min-h-11">
       <div>
         <label htmlFor={id} className="font-medium text-sm">
           {label}
@@ -28,7 +28,7 @@ export function Switch({ label, hint, checked, disabled, onChange }: SwitchProps
         aria-describedby={`${id}-hint`}
         disabled={disabled}
         onClick={() => onChange(!checked)}
-        className="group h-5 w-9 shrink-0 rounded-full bg-faint/60 p-0.5 transition-colors disabled:opacity-45 aria-checked:bg-accent"
+        className="reach group h-5 w-9 shrink-0 rounded-full bg-faint/60 p-0.5 transition-colors disabled:opacity-45 aria-checked:bg-accent"
       >
         <span className="block size-4 rounded-full bg-white shadow-card transition-transform group-aria-checked:translate-x-4" />
       </button>

@@ -28,7 +28,7 @@ export function Tabs<T extends string>({ label, value, tabs, onChange, bare, chi
           <Radix.Trigger
             key={tab.value}
             value={tab.value}
-            className="h-10 shrink-0 -outline-offset-2 border-transparent border-b-2 font-medium text-faint text-sm hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+            className="h-10 touch:h-11 touch:min-w-11 shrink-0 -outline-offset-2 border-transparent border-b-2 font-medium text-faint text-sm hover:text-ink aria-selected:border-accent aria-selected:text-ink"
           >
             {tab.label}
           </Radix.Trigger>

@@ -27,7 +27,7 @@ export function Toaster() {
   return (
     <div
       aria-live="polite"
-      className="pointer-events-none fixed inset-x-3 top-3 z-70 flex flex-col items-center gap-2"
+      className="pointer-events-none fixed inset-x-3 top-3 z-70 mt-[env(safe-area-inset-top)] flex flex-col items-center gap-2"
     >
       {useToasts().map((each) => (
         <div

@@ -35,7 +35,7 @@ import { firstWeekday, spanInWords } from "./words";
 function useView(): View {
   const key = myKey("calendar");
   const view = useAddress().view ?? VIEWS.find((each) => each === readStored(key)) ?? "week";
-  useEffect(() => writeStored(key, view), [key, view]);
+  useEffect(() => void writeStored(key, view), [key, view]);
   return useNarrow() && view === "week" ? "day" : view;
 }
 

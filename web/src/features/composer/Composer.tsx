@@ -2,11 +2,11 @@ import { ArrowUp, AtSign, Paperclip, Smile } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import { EmojiPicker } from "@/features/emoji";
-import { send } from "@/features/history";
+import { MOST_UNSENT, send, useOutbox } from "@/features/history";
 import { ParallelToggle } from "@/features/subagents";
 import { formatNumber } from "@/i18n/format";
 import { type Lane, laneKey } from "@/lib/lane";
-import { Button, IconButton, Notice } from "@/ui";
+import { Button, IconButton, Notice, toastProblem } from "@/ui";
 import { attach, changeDraft, EMPTY, isBlank, useDraft, useUploads } from "./drafts";
 import { MessageInput } from "./MessageInput";
 import { t } from "./strings";
@@ -43,6 +43,8 @@ export function Composer({ lane, label, takesFocus, onSent, onEditLast }: Compos
     // Pressing Enter during an upload sends when the upload is done.
     setDue(uploads.length > 0);
     if (uploads.length > 0 || isBlank(draft)) return;
+    if (useOutbox.getState().length >= MOST_UNSENT)
+      return toastProblem(t("tooManyUnsent", { most: MOST_UNSENT }));
     send(lane, draft.text.replace(/^\s*\n/, "").trimEnd(), draft.attachments, draft.parallel);
     changeDraft(lane, EMPTY);
     onSent();
@@ -83,7 +85,7 @@ export function Composer({ lane, label, takesFocus, onSent, onEditLast }: Compos
   }
 
   return (
-    <div className="flex shrink-0 flex-col px-2 pb-[env(safe-area-inset-bottom)] in-data-fills:mt-auto in-data-fills:max-h-[50dvh] in-data-fills:flex-1 md:px-4">
+    <div className="flex shrink-0 flex-col px-2 in-data-fills:mt-auto in-data-fills:max-h-[50dvh] in-data-fills:flex-1 md:px-4">
       {tooLong && (
         <Notice tone="warn" className="mb-2">
           <span className="mr-2">{t("tooLong", { most: formatNumber(LONGEST) })}</span>
@@ -116,7 +118,7 @@ export function Composer({ lane, label, takesFocus, onSent, onEditLast }: Compos
             changeDraft(lane, { attachments: draft.attachments.filter((each) => each !== file) })
           }
         />
-        <div className="@container flex items-center gap-0.5 p-1.5 pt-0.5">
+        <div className="@container flex items-center gap-0.5 p-1.5 pt-0.5 touch:gap-0 touch:p-0.5 touch:pt-0">
           <input
             ref={chooser}
             type="file"
@@ -129,7 +131,12 @@ export function Composer({ lane, label, takesFocus, onSent, onEditLast }: Compos
             }}
           />
           <IconButton icon={Paperclip} label={t("attach")} onClick={() => chooser.current?.click()} />
-          <IconButton icon={AtSign} label={t("mention")} onClick={() => insert("@")} />
+          <IconButton
+            icon={AtSign}
+            label={t("mention")}
+            onMouseDown={(event) => event.preventDefault()}
+            onClick={() => insert("@")}
+          />
           <EmojiPicker trigger={<IconButton icon={Smile} label={t("emoji")} />} onPick={insert} />
           <ParallelToggle on={!!draft.parallel} onChange={(parallel) => changeDraft(lane, { parallel })} />
           <span className="flex-1" />

@@ -88,7 +88,7 @@ export function MessageInput({
     <Popover.Root open={offered.length > 0}>
       <Popover.Anchor
         data-text={`${value} `}
-        className="grid max-h-[40dvh] min-h-9 grow in-data-fills:h-0 in-data-fills:max-h-none scroll-py-2 overflow-y-auto touch:text-lg after:invisible after:col-start-1 after:row-start-1 after:min-w-0 after:whitespace-pre-wrap after:break-words after:px-3 after:pt-2.5 after:pb-1 after:content-[attr(data-text)]"
+        className="grid max-h-[40dvh] min-h-9 touch:min-h-11 in-data-keyboard:max-h-36 grow in-data-fills:h-0 in-data-fills:max-h-none scroll-py-2 overflow-y-auto touch:text-lg after:invisible after:col-start-1 after:row-start-1 after:min-w-0 after:whitespace-pre-wrap after:break-words after:px-3 after:pt-2.5 after:pb-1 after:content-[attr(data-text)]"
       >
         <textarea
           rows={1}

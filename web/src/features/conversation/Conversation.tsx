@@ -1,13 +1,14 @@
 import { useNavigate } from "@tanstack/react-router";
 import { type ReactNode, useEffect, useMemo, useRef, useState } from "react";
 import { onEvent, type RoomView } from "@/api";
+import { useOffline } from "@/api/connection";
 import { Composer, DropZone } from "@/features/composer";
 import { rowsOf, useOutbox, useStretch } from "@/features/history";
 import { mayEdit, setEdit } from "@/features/messages";
 import { memberNamed, myHandle } from "@/features/roster";
 import { type Lane, laneKey } from "@/lib/lane";
 import { useRevisits } from "@/lib/visits";
-import { Loading, RefusalNotice } from "@/ui";
+import { Loading, Notice, RefusalNotice } from "@/ui";
 import { Closed, isOpen } from "./Closed";
 import { useCues } from "./cues";
 import { type ListControls, MessageList } from "./MessageList";
@@ -53,6 +54,7 @@ export function Conversation({
   const list = useRef<ListControls>(null);
   const stretch = useStretch(lane);
   const outbox = useOutbox();
+  const offline = useOffline();
   const { start, number, ready, error, go } = useArrival(
     lane,
     linked
@@ -110,9 +112,13 @@ export function Conversation({
           stretch={shown}
           onLatest={toLatest}
         />
-      ) : error ? (
+      ) : error || offline ? (
         <div className="flex min-h-0 flex-1 flex-col overflow-y-auto pb-3">
-          <RefusalNotice error={error} onRetry={() => go(start)} className="m-4 mb-auto" />
+          {offline ? (
+            <Notice className="m-4 mb-auto">{t("notKept")}</Notice>
+          ) : (
+            <RefusalNotice error={error} onRetry={() => go(start)} className="m-4 mb-auto" />
+          )}
           {rows.map((row) => row.kind === "outgoing" && <RowView key={row.key} lane={lane} row={row} />)}
         </div>
       ) : (

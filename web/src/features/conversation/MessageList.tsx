@@ -12,6 +12,8 @@ import {
   useRef,
   useState,
 } from "react";
+import { onReconnect } from "@/api";
+import { useOffline } from "@/api/connection";
 import { loadMore, type Row, type Stretch } from "@/features/history";
 import { LiveTurns } from "@/features/turns";
 import type { Lane } from "@/lib/lane";
@@ -59,6 +61,8 @@ export function MessageList({ ref, lane, stretch, rows, start, intro, onSeen, on
   // Until rows are measured, a start near the end can look like the end itself.
   const [settled, setSettled] = useState(startIndex < 0);
   const [error, setError] = useState<unknown>();
+  const offline = useOffline();
+  useEffect(() => onReconnect(() => setError(undefined)), []);
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
@@ -98,8 +102,8 @@ export function MessageList({ ref, lane, stretch, rows, start, intro, onSeen, on
   const wanted = nearTop ? "older" : nearBottom ? "newer" : null;
   // biome-ignore lint/correctness/useExhaustiveDependencies: a page that has come may not be enough
   useEffect(() => {
-    if (wanted && !error) loadMore(lane, wanted).catch(setError);
-  }, [lane, wanted, error, stretch]);
+    if (wanted && !error && !offline) loadMore(lane, wanted).catch(setError);
+  }, [lane, wanted, error, offline, stretch]);
 
   const below = list.getTotalSize() - (list.scrollOffset ?? 0) - (list.scrollRect?.height ?? 0);
   const away = stretch.newer || (last >= 0 && (below > FAR_PX || last < lastStored - 1));
@@ -141,8 +145,13 @@ export function MessageList({ ref, lane, stretch, rows, start, intro, onSeen, on
           {!stretch.newer && <LiveTurns room={lane.room} thread={lane.thread} />}
         </div>
       </section>
+      {offline && (wanted === "newer" || (wanted && first === 0)) && (
+        <p className="floating pointer-events-none absolute top-2 z-10 self-center px-3 py-1 text-soft text-xs">
+          {t("moreNotKept")}
+        </p>
+      )}
       <RefusalNotice
-        error={error}
+        error={!offline && error}
         onRetry={() => setError(undefined)}
         className="absolute inset-x-4 top-2 z-10"
       />

@@ -23,13 +23,13 @@ export function RoomHeader({ room }: { room: RoomView }) {
   const [folder] = Object.values(room.folders);
   return (
     <TopBar>
-      <div className="@container flex min-w-0 flex-1 items-center gap-1">
+      <div className="@container flex min-w-0 flex-1 items-center gap-1 touch:gap-0">
         <RoomIcon room={room} size={partner ? 22 : 16} />
         <h1 className="flex min-w-0 font-semibold">
           <button
             type="button"
             onClick={() => (partner ? openPanel({ member: partner.handle }) : toggle("about"))}
-            className="truncate rounded-md px-1 py-0.5 hover:bg-active"
+            className="truncate rounded-md px-1 py-0.5 touch:h-11 hover:bg-active"
           >
             <RoomName room={room} />
           </button>
@@ -75,7 +75,7 @@ export function RoomHeader({ room }: { room: RoomView }) {
             to="/search"
             search={{ in: room.id }}
             aria-label={t("searchHere")}
-            className={`${buttonClass({ variant: "ghost", size: "sm" })} w-7 touch:w-9 px-0!`}
+            className={`${buttonClass({ variant: "ghost", size: "sm" })} w-7 touch:w-11 px-0!`}
           >
             <Search />
           </Link>

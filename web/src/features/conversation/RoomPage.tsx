@@ -29,7 +29,7 @@ export function RoomPage() {
 function OpenRoom({ room }: { room: RoomView }) {
   const { workbench } = useSearch({ strict: false });
   useTitle(roomTitle(room));
-  useEffect(() => writeStored(myKey(LAST_ROOM), room.id), [room.id]);
+  useEffect(() => void writeStored(myKey(LAST_ROOM), room.id), [room.id]);
   return (
     <>
       <RoomHeader room={room} />

@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useState } from "react";
 import { onReconnect } from "@/api";
+import { isOffline } from "@/api/connection";
 import { keepWhileShown, load, stretchOf, surrounds } from "@/features/history";
 import type { Lane } from "@/lib/lane";
 import type { Start } from "./MessageList";
@@ -9,7 +10,10 @@ export function useArrival(lane: Lane, first: Start) {
   const isLoaded = useCallback(
     (start: Start) => {
       const stretch = stretchOf(lane);
-      return !!stretch && (start.at === "end" ? !stretch.newer : surrounds(stretch, start.seq));
+      if (!stretch) return false;
+      // Offline, the end that is here is better than a start that cannot be fetched.
+      if (isOffline() && !stretch.newer) return true;
+      return start.at === "end" ? !stretch.newer : surrounds(stretch, start.seq);
     },
     [lane],
   );
@@ -30,9 +34,9 @@ export function useArrival(lane: Lane, first: Start) {
       setTrip((now) => (now === trip ? { ...trip, ...outcome } : now));
     load(lane, trip.start.at === "end" ? undefined : trip.start.seq).then(
       () => end({ ready: true }),
-      (error) => end({ error }),
+      (error) => end(isLoaded(trip.start) ? { ready: true } : { error }),
     );
-  }, [lane, trip]);
+  }, [lane, trip, isLoaded]);
 
   useEffect(() => (trip.error ? onReconnect(() => go(trip.start)) : undefined), [trip, go]);
   return { ...trip, go };

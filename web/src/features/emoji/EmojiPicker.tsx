@@ -26,7 +26,7 @@ export function EmojiPicker({ trigger, onPick, ...control }: EmojiPickerProps) {
       label={t("emoji")}
       open={open}
       onOpenChange={onOpenChange}
-      className="w-78 p-2"
+      className="w-78 p-2 touch:w-93"
     >
       <Grid
         onPick={(emoji) => {
@@ -89,7 +89,7 @@ function Grid({ onPick }: Pick<EmojiPickerProps, "onPick">) {
               aria-selected={place === index}
               title={entry[language()]}
               onClick={() => onPick(entry.emoji)}
-              className="h-9 rounded-md text-xl hover:bg-active aria-selected:bg-active"
+              className="h-9 touch:h-11 rounded-md text-xl hover:bg-active aria-selected:bg-active"
             >
               {entry.emoji}
             </button>

@@ -6,9 +6,10 @@ import { newest, type Stretch, withMessage, withPage } from "./stretch";
 const PAGE = 50;
 const KEPT_WHEN_AWAY = 100;
 
-const useStretches = create<Record<string, Stretch | undefined>>(() => ({}));
+export const useStretches = create<Record<string, Stretch | undefined>>(() => ({}));
 const put = (key: string, stretch: Stretch | undefined) => useStretches.setState({ [key]: stretch });
 
+export const restoreStretches = (saved: Record<string, Stretch>) => useStretches.setState(saved);
 export const useStretch = (lane: Lane) => useStretches((all) => all[laneKey(lane)]);
 export const stretchOf = (lane: Lane) => useStretches.getState()[laneKey(lane)];
 
@@ -61,6 +62,15 @@ export function load(lane: Lane, around?: number) {
     older: before.more,
     newer: after?.more ?? false,
   }));
+}
+
+/** A lane's newest messages. They stay loaded, and so live, unless its reader is somewhere else in it. */
+export async function endOf(lane: Lane): Promise<Stretch> {
+  if (!stretchOf(lane) && !shown.has(laneKey(lane))) await load(lane);
+  const loaded = stretchOf(lane);
+  if (loaded && !loaded.newer) return loaded;
+  const { messages, root, more } = await read(lane, {});
+  return { messages, root, older: more, newer: false };
 }
 
 export async function loadMore(lane: Lane, side: "older" | "newer") {

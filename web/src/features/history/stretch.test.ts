@@ -81,6 +81,8 @@ test("a message is never shown both as unsent and as stored", () => {
   const unsent = {
     room: "general",
     thread: null,
+    format: 1 as const,
+    after: 0,
     nonce: "n",
     text: "hi",
     attachments: [],

@@ -108,7 +108,13 @@ export function Answers({ item, cursor, onTooSoon, onBack }: AnswersProps) {
     );
   }
   return (
-    <div className="mt-0.5 flex flex-wrap items-center gap-2">
+    <div
+      className={clsx(
+        "mt-0.5 flex flex-wrap items-center gap-2 max-sm:*:grow",
+        // They stay under the thumb while a long item scrolls. What would run must be scrolled past first.
+        !item.approval && "touch:sticky touch:bottom-0 touch:-my-2 touch:bg-raised touch:py-2",
+      )}
+    >
       {item.actions.map((action, index) => (
         <Button
           key={action.name}
@@ -119,7 +125,7 @@ export function Answers({ item, cursor, onTooSoon, onBack }: AnswersProps) {
           aria-keyshortcuts={keyOf(action)}
           onClick={(event) => press(action, event)}
           className={clsx(
-            "h-auto! min-h-7 touch:min-h-10 max-w-full py-0.5",
+            "h-auto! min-h-7 touch:min-h-11 max-w-full py-0.5",
             leads(index) && "border border-accent",
             action.name === "always" && "max-sm:order-last",
           )}
@@ -140,11 +146,7 @@ export function Answers({ item, cursor, onTooSoon, onBack }: AnswersProps) {
         </Suspense>
       )}
       {place && (
-        <Link
-          {...place}
-          aria-keyshortcuts="Enter"
-          className={clsx(buttonClass({ size: "sm", variant: "ghost" }), "touch:min-h-10")}
-        >
+        <Link {...place} aria-keyshortcuts="Enter" className={buttonClass({ size: "sm", variant: "ghost" })}>
           {t(hasDiff(item) ? "openDiff" : "open")}
           <Key>Enter</Key>
         </Link>

@@ -1,7 +1,8 @@
 import { useNavigate, useSearch } from "@tanstack/react-router";
-import { Bell, CircleCheckBig } from "lucide-react";
+import { Bell, CircleCheckBig, CloudOff } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { Inbox } from "@/api";
+import { useOffline } from "@/api/connection";
 import { useRevisits } from "@/lib/visits";
 import {
   Button,
@@ -26,6 +27,7 @@ export function NeedsMePage() {
   const { data, isPending, error, refetch } = useInbox();
   const { item } = useSearch({ strict: false });
   const navigate = useNavigate();
+  const offline = useOffline();
   const visit = useRevisits();
   const actions = (
     <>
@@ -45,8 +47,12 @@ export function NeedsMePage() {
   );
   return (
     <Page title={t("title")} actions={actions}>
-      <RefusalNotice error={error} onRetry={refetch} />
-      {isPending && <Loading />}
+      {offline && !data ? (
+        <EmptyState icon={CloudOff} title={t("offline")} hint={t("offlineHint")} />
+      ) : (
+        <RefusalNotice error={error} onRetry={refetch} />
+      )}
+      {isPending && !offline && <Loading />}
       {data && <List key={`${item} ${visit}`} inbox={data} startAt={item} />}
     </Page>
   );
@@ -64,7 +70,7 @@ function List({ inbox: { items, more }, startAt }: { inbox: Inbox; startAt: stri
   const [missed] = useState(() => startAt && !items.some(({ id }) => id === startAt));
 
   return (
-    <div className="flex flex-1 flex-col gap-2">
+    <div className="flex flex-1 flex-col gap-2 touch:max-sm:-mb-3 touch:max-sm:justify-end">
       {missed && items.length > 0 && <Notice>{t("missed")}</Notice>}
       {cursor.rows.map((item) => (
         <Item key={item.id} item={item} cursor={cursor} onTooSoon={onTooSoon} />

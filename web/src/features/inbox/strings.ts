@@ -12,6 +12,8 @@ export const t = strings("inbox", {
     applicantHint: "They gave the email {{email}}, which nobody has verified.",
     discard: "Discard",
     title: "Needs me",
+    offline: "This cannot be shown offline",
+    offlineHint: "What waits for you appears here once you are back online.",
     clear: "Nothing needs you",
     clearHint:
       "Hand an agent some work in any room. If it needs your approval, has a question or gets stuck, it waits for you here.",
@@ -97,6 +99,8 @@ export const t = strings("inbox", {
     applicantHint: "对方填写的邮箱是 {{email}}，未经验证。",
     discard: "放弃",
     title: "待我处理",
+    offline: "离线时无法查看",
+    offlineHint: "恢复连接后，等待你处理的事项会显示在这里。",
     clear: "没有需要你处理的事",
     clearHint: "在任意房间里给智能体派活吧。它需要你批准、有问题要问或卡住时，会在这里等你。",
     direct: "私信",

@@ -21,6 +21,7 @@ import { selectedIn, startRemembering } from "@/features/memory/overlay";
 import { useRoom } from "@/features/rooms";
 import { isAdmin, useMe, useMember } from "@/features/roster";
 import { useCreateFromMessage } from "@/features/tasks/overlay";
+import { isTouchScreen } from "@/lib/keys";
 import type { Lane } from "@/lib/lane";
 import { useOpenPanel } from "@/lib/panels";
 import { copyText, IconButton, Menu, MenuItem, MenuSeparator, toastRefusal } from "@/ui";
@@ -39,11 +40,13 @@ function addressOf({ room, seq, thread }: Message) {
 interface ActionsProps {
   lane: Lane;
   message: Message;
+  /** Where the bar goes, from the message's top, after a tap. */
+  top?: number;
   overlay: Overlay;
   setOverlay: (change: (overlay: Overlay) => Overlay) => void;
 }
 
-export function Actions({ lane, message, overlay, setOverlay }: ActionsProps) {
+export function Actions({ lane, message, top, overlay, setOverlay }: ActionsProps) {
   const bar = useRef<HTMLDivElement>(null);
   // Noted as the menu opens, which can end the selection.
   const selected = useRef("");
@@ -66,10 +69,19 @@ export function Actions({ lane, message, overlay, setOverlay }: ActionsProps) {
     },
   });
 
+  const asides = [
+    open && !message.notice && { icon: ListPlus, label: t("makeTask"), run: () => createTask(message) },
+    !!turn && { icon: ListTree, label: t("steps"), run: () => openPanel({ turn }) },
+    { icon: CircleHelp, label: t("why"), run: () => setOverlay(() => "why") },
+  ].filter((each) => each !== false);
+  // A finger needs wider buttons, and has no tooltip to learn what an icon means.
+  const [inBar, inMenu] = isTouchScreen() ? [[], asides] : [asides, []];
+
   return (
     <div
       ref={bar}
-      className="absolute -top-3.5 touch:-top-9 right-3 z-10 flex rounded-lg border bg-raised p-0.5 shadow-card md:right-5"
+      style={{ top }}
+      className="absolute -top-3.5 touch:-top-12 right-3 z-10 flex rounded-lg border bg-raised p-0.5 shadow-card md:right-5"
     >
       {open &&
         QUICK_REACTIONS.map((emoji) => (
@@ -78,7 +90,7 @@ export function Actions({ lane, message, overlay, setOverlay }: ActionsProps) {
             type="button"
             aria-label={t("reactWith", { emoji })}
             onClick={() => toggleReaction(message, emoji)}
-            className="size-7 touch:size-9 rounded-md hover:bg-active"
+            className="size-7 touch:size-11 rounded-md touch:text-xl hover:bg-active"
           >
             {emoji}
           </button>
@@ -93,11 +105,9 @@ export function Actions({ lane, message, overlay, setOverlay }: ActionsProps) {
       {!lane.thread && (
         <IconButton icon={MessageSquareText} label={t("reply")} onClick={() => openPanel({ thread: id })} />
       )}
-      {open && !message.notice && (
-        <IconButton icon={ListPlus} label={t("makeTask")} onClick={() => createTask(message)} />
-      )}
-      {turn && <IconButton icon={ListTree} label={t("steps")} onClick={() => openPanel({ turn })} />}
-      <IconButton icon={CircleHelp} label={t("why")} onClick={() => setOverlay(() => "why")} />
+      {inBar.map(({ icon, label, run }) => (
+        <IconButton key={label} icon={icon} label={label} onClick={run} />
+      ))}
       <Menu {...control("menu")} trigger={<IconButton icon={Ellipsis} label={t("more")} />}>
         {open && mayEdit(message) && (
           <MenuItem icon={Pencil} onSelect={() => setEdit(lane, message, message.text)}>
@@ -112,6 +122,11 @@ export function Actions({ lane, message, overlay, setOverlay }: ActionsProps) {
             {t(pinned_by ? "unpin" : "pin")}
           </MenuItem>
         )}
+        {inMenu.map(({ icon, label, run }) => (
+          <MenuItem key={label} icon={icon} onSelect={run}>
+            {label}
+          </MenuItem>
+        ))}
         {message.text && !message.notice && (
           <MenuItem icon={Brain} onSelect={() => startRemembering(message, selected.current)}>
             {t("remember")}

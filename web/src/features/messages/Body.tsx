@@ -30,7 +30,7 @@ export function Body({ text, attachments, mentions, edited_at, parallel }: BodyP
           type="button"
           aria-expanded={whole}
           onClick={() => setWhole(!whole)}
-          className="link my-1 font-medium text-sm"
+          className="link reach my-1 font-medium text-sm"
         >
           {t(whole ? "showLess" : "showAll")}
         </button>

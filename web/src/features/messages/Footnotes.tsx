@@ -18,7 +18,7 @@ export function ThreadSummary({ message }: { message: Message }) {
     <button
       type="button"
       onClick={() => openPanel({ thread: message.id })}
-      className="my-0.5 -ml-1 flex h-7 max-w-full items-center gap-2 rounded-md pr-2 pl-1 text-sm hover:bg-active"
+      className="my-0.5 -ml-1 flex h-7 touch:h-11 max-w-full items-center gap-2 rounded-md pr-2 pl-1 text-sm hover:bg-active"
     >
       <span className="flex gap-0.5">
         {message.repliers.slice(-MOST_FACES).map((handle) => (

@@ -23,7 +23,7 @@ export function MessageFrame({ author, aside, continued, children }: MessageFram
         {continued ? (
           <span className="absolute top-[3px] right-0 whitespace-nowrap text-2xs text-faint">{aside}</span>
         ) : (
-          <button type="button" tabIndex={-1} aria-hidden onClick={showProfile} className="mt-1 block">
+          <button type="button" tabIndex={-1} aria-hidden onClick={showProfile} className="reach mt-1 block">
             <Avatar member={member} />
           </button>
         )}

@@ -1,7 +1,7 @@
 import { Link } from "@tanstack/react-router";
 import clsx from "clsx";
 import { Pin } from "lucide-react";
-import { type KeyboardEvent, memo, Suspense, useState } from "react";
+import { type KeyboardEvent, memo, type PointerEvent, Suspense, useState } from "react";
 import { call, type Message } from "@/api";
 import { NotDelivered } from "@/features/bots/overlay";
 import { receive } from "@/features/history";
@@ -47,6 +47,7 @@ export const MessageItem = memo(function MessageItem({
   const [hovered, setHovered] = useState(false);
   const [focused, setFocused] = useState(false);
   const [overlay, setOverlay] = useState<Overlay>(null);
+  const [barTop, setBarTop] = useState<number>();
   const editing = edit !== undefined && !message.deleted;
   const active = (hovered || focused || overlay !== null) && !editing && !message.deleted;
   const Card = cardOf(message);
@@ -73,10 +74,13 @@ export const MessageItem = memo(function MessageItem({
       aria-current={singledOut || undefined}
       tabIndex={-1}
       onKeyDown={onKeyDown}
+      onPointerUp={(event) => isOnText(event) && setBarTop(besideFinger(event))}
       onPointerMove={({ pointerType }) => setHovered(pointerType !== "touch")}
       onPointerLeave={() => setHovered(false)}
       // A tap or the keyboard calls up the actions. A mouse does so by hovering alone.
-      onFocus={({ target }) => setFocused(isTouchScreen() || target.matches(":focus-visible"))}
+      onFocus={({ target, currentTarget }) =>
+        setFocused(isTouchScreen() ? focused || target === currentTarget : target.matches(":focus-visible"))
+      }
       onBlur={({ currentTarget, relatedTarget }) =>
         currentTarget.contains(relatedTarget) || setFocused(false)
       }
@@ -109,7 +113,9 @@ export const MessageItem = memo(function MessageItem({
         <Receipts message={message} />
         {!lane.thread && message.replies > 0 && <ThreadSummary message={message} />}
       </MessageFrame>
-      {active && <Actions lane={lane} message={message} overlay={overlay} setOverlay={setOverlay} />}
+      {active && (
+        <Actions lane={lane} message={message} top={barTop} overlay={overlay} setOverlay={setOverlay} />
+      )}
       {overlay === "why" && <WhyDialog message={message} onClose={() => setOverlay(null)} />}
       {overlay === "delete" && (
         <ConfirmDialog
@@ -128,6 +134,21 @@ export const MessageItem = memo(function MessageItem({
     </article>
   );
 });
+
+const isOnText = ({ pointerType, target, currentTarget }: PointerEvent) =>
+  pointerType === "touch" &&
+  currentTarget.contains(target as Node) &&
+  !(target as Element).closest("button, a");
+
+const ABOVE_FINGER_PX = 76;
+const BELOW_FINGER_PX = 24;
+
+/** A long message's own top may be out of sight, and out of a thumb's reach. */
+function besideFinger({ currentTarget: message, clientY }: PointerEvent): number {
+  const room = clientY - (message.closest("section")?.getBoundingClientRect().top ?? 0);
+  const within = clientY - message.getBoundingClientRect().top;
+  return room > ABOVE_FINGER_PX ? within - ABOVE_FINGER_PX : within + BELOW_FINGER_PX;
+}
 
 function Stamp({ message, brief }: { message: Message; brief?: boolean }) {
   const { room, seq, thread, created_at, pinned_by, via } = message;

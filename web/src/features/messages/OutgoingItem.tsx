@@ -1,17 +1,19 @@
 import { Clock } from "lucide-react";
-import { Refusal } from "@/api";
 import { addToDraft, focusComposer } from "@/features/composer";
-import { discard, type Outgoing, retry } from "@/features/history";
+import { discard, type Outgoing, retry, useOutbox, whyRefused } from "@/features/history";
 import { myHandle } from "@/features/roster";
 import { formatTime } from "@/i18n/format";
-import { explain } from "@/i18n/refusals";
 import { Button, Notice } from "@/ui";
 import { Body } from "./Body";
 import { MessageFrame } from "./MessageFrame";
 import { t } from "./strings";
 
+const ACTION = "link ml-1 shrink-0 touch:h-11 touch:min-w-11";
+
 export function OutgoingItem({ outgoing, continued }: { outgoing: Outgoing; continued: boolean }) {
-  const { refusal, nonce, delayed } = outgoing;
+  const { refusal, nonce, tried, unsaved } = outgoing;
+  // All wait for the first.
+  const delayed = useOutbox((all) => all.some((each) => each.delayed && !each.refusal));
 
   function rewrite() {
     addToDraft(outgoing, outgoing);
@@ -29,9 +31,7 @@ export function OutgoingItem({ outgoing, continued }: { outgoing: Outgoing; cont
         <Body {...outgoing} />
         {refusal ? (
           <Notice tone="danger" className="my-1 w-fit">
-            {t("refused", {
-              why: explain(new Refusal(refusal.status, refusal.reason, refusal.message, refusal.data)),
-            })}
+            {t("refused", { why: whyRefused(outgoing) })}
             <div className="mt-1.5 flex gap-1.5">
               <Button size="sm" onClick={() => retry(outgoing)}>
                 {t("retry")}
@@ -46,10 +46,18 @@ export function OutgoingItem({ outgoing, continued }: { outgoing: Outgoing; cont
           </Notice>
         ) : (
           delayed && (
-            <p className="flex items-center gap-1 text-xs">
+            <p className="flex items-center gap-1 text-xs touch:min-h-11">
               <Clock className="size-3" />
-              {t("waiting")}
-              <button type="button" onClick={() => discard(nonce)} className="link ml-1 shrink-0">
+              <span className="touch:flex-1">
+                {t(unsaved ? "waitingUnsaved" : tried ? "waitingForAnswer" : "waiting")}
+              </span>
+              {/* A new text would stand beside the first, if that did arrive. */}
+              {!tried && (
+                <button type="button" onClick={rewrite} className={ACTION}>
+                  {t("edit")}
+                </button>
+              )}
+              <button type="button" onClick={() => discard(nonce)} className={ACTION}>
                 {t("discard")}
               </button>
             </p>

@@ -8,7 +8,7 @@ import { Tooltip, toastRefusal } from "@/ui";
 import { t } from "./strings";
 
 const PILL =
-  "flex h-6 touch:h-7 items-center gap-1 rounded-full border border-transparent bg-hover px-2 text-soft hover:border-line-strong";
+  "reach flex h-6 touch:h-8 touch:min-w-11 items-center justify-center gap-1 rounded-full border border-transparent bg-hover px-2 text-soft hover:border-line-strong";
 
 export function toggleReaction(message: Message, emoji: string) {
   const mine = message.reactions.some((each) => each.emoji === emoji && each.members.includes(myHandle()));
@@ -19,7 +19,7 @@ export function Reactions({ message }: { message: Message }) {
   const named = useRoster();
   if (message.reactions.length === 0) return null;
   return (
-    <div className="my-1 flex flex-wrap gap-1">
+    <div className="my-1 flex flex-wrap gap-1 touch:gap-y-3">
       {message.reactions.map(({ emoji, members }) => {
         const names = formatList(members.map((handle) => named(handle).name));
         return (

@@ -19,7 +19,7 @@ export const NotificationOffer = () => (
 );
 
 export const RoomBell = ({ room }: { room: RoomView }) => (
-  <Suspense fallback={<span className="size-7 touch:size-9 shrink-0" />}>
+  <Suspense fallback={<span className="size-7 touch:size-11 shrink-0" />}>
     <LazyRoomLevel room={room} />
   </Suspense>
 );

@@ -1,4 +1,5 @@
 import { cached, call, type Member, onEvent, patch, type Session, useVerb } from "@/api";
+import { keepOnlyFor } from "@/lib/belongings";
 
 onEvent("workspace.updated", (workspace) => patch("session_get", (old) => ({ ...old, workspace })));
 onEvent("member.updated", (member) =>
@@ -20,6 +21,7 @@ export const isAdmin = (member: Member) => member.role !== "member";
 /** A fresh page, so that nothing of one person's stays in memory for the next. */
 export async function signOut() {
   await call("session_end", {});
+  await keepOnlyFor(undefined);
   location.assign("/sign-in");
 }
 

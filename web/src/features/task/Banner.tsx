@@ -39,6 +39,8 @@ export function Banner({ record, showsChanges, showsComments, number }: BannerPr
       aria-label={t("standing")}
       className={clsx(
         "max-h-[45%] shrink-0 overflow-y-auto border-b px-4 py-2.5 md:pr-3 md:pl-5",
+        // On a phone the acts are under the thumb.
+        "touch:max-md:order-last touch:max-md:border-t touch:max-md:border-b-0 in-data-keyboard:not-focus-within:hidden",
         halted ? "bg-danger-soft" : wantsAPerson ? "bg-accent-soft" : "bg-sunken",
       )}
     >
@@ -49,7 +51,7 @@ export function Banner({ record, showsChanges, showsComments, number }: BannerPr
           </strong>{" "}
           <Prose>{sentence}</Prose>
         </p>
-        <div className="flex flex-wrap gap-2 empty:hidden">
+        <div className="flex flex-wrap gap-2 empty:hidden touch:max-sm:grow touch:max-sm:*:grow">
           <Acts
             record={record}
             delivery={deliveries.find((each) => each.number === number) ?? deliveries.at(-1)}

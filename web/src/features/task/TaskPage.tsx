@@ -139,7 +139,7 @@ function Views({ record: { task }, current, beside }: ViewsProps) {
   const offered = (view: TaskAddress["view"]) =>
     view === "changes" ? !!task.project : view !== "comments" || !beside;
   return (
-    <nav aria-label={t("views")} className="flex h-10 shrink-0 gap-5 border-b px-4 md:px-5">
+    <nav aria-label={t("views")} className="flex h-10 touch:h-11 shrink-0 gap-5 border-b px-4 md:px-5">
       {views.filter(offered).map((view) => (
         <Link
           key={view ?? ""}
@@ -149,7 +149,7 @@ function Views({ record: { task }, current, beside }: ViewsProps) {
           activeOptions={{ exact: true, explicitUndefined: true }}
           aria-current={view === current && "page"}
           className={clsx(
-            "-mb-px flex items-center gap-1.5 border-b-2 font-medium text-sm -outline-offset-2",
+            "reach -mb-px flex items-center gap-1.5 border-b-2 font-medium text-sm -outline-offset-2",
             view === current ? "border-accent" : "border-transparent text-faint hover:text-ink",
           )}
         >

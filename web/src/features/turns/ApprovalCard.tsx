@@ -74,7 +74,7 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
         <ApprovalRisk approval={approval} />
       </div>
       <WhatRuns approval={approval} />
-      <div className="flex flex-wrap items-center gap-2">
+      <div className="flex flex-wrap items-center gap-2 max-sm:*:grow">
         <Button variant="primary" {...choice("allow")}>
           {t("allowOnce")}
         </Button>
@@ -83,8 +83,8 @@ export function ApprovalCard({ approval }: { approval: Approval }) {
             {...choice("always")}
             title={t("alwaysHint", { name, kind })}
             className={clsx(
-              "h-auto! min-h-7 touch:min-h-8 max-w-full flex-wrap justify-start gap-y-0! py-0.5",
-              kind.length > LONG_KIND && "order-last",
+              "h-auto! min-h-7 touch:min-h-11 max-w-full flex-wrap justify-start gap-y-0! py-0.5",
+              kind.length > LONG_KIND ? "order-last" : "max-sm:order-last",
             )}
           >
             {t("allowAlways")}

@@ -51,7 +51,7 @@ const LiveTurn = memo(function LiveTurn({ turn }: { turn: Turn }) {
             type="button"
             title={t("seeSteps")}
             onClick={() => openPanel({ turn: turn.id })}
-            className="-ml-1.5 flex h-7 min-w-0 items-center gap-1.5 rounded-md px-1.5 text-sm text-soft hover:bg-active"
+            className="-ml-1.5 flex h-7 touch:h-11 min-w-0 items-center gap-1.5 rounded-md px-1.5 text-sm text-soft hover:bg-active"
           >
             {asking.length ? (
               <Hand className="size-3.5 text-warn" />

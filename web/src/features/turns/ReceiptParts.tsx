@@ -18,7 +18,7 @@ const LOOKS = {
   failed: { icon: CircleAlert, colour: "font-medium text-danger" },
   cancelled: { icon: CircleStop, colour: "" },
 };
-export const PART = "inline-flex min-h-6 items-center gap-1 rounded px-1 align-middle";
+export const PART = "reach inline-flex min-h-6 items-center gap-1 rounded px-1 align-middle";
 export const ACTION = `${PART} font-medium hover:bg-active disabled:opacity-45`;
 
 export function State({ state, children }: { state: Receipt["state"]; children: string }) {

@@ -1,0 +1,4 @@
+export { restore } from "./copy";
+export { InstallBanner } from "./InstallBanner";
+export { keepCopy } from "./keeping";
+export { RefusedBanner } from "./RefusedBanner";
