@@ -21,7 +21,7 @@ class Rule:
 
 
 _AGENT = "engine model computer autonomy capabilities stand_in stand_in_model max_concurrent_tasks"
-_COMPUTER = "name may_place may_command max_turns start_gap_ms"
+_COMPUTER = "name may_place may_command max_turns start_gap_ms desktop_control"
 _CONNECTION = "may_approve private_memory"
 _MCP_SERVER = "name risk enabled timeout_seconds"
 _PROJECT = "computer branch review reviewer accept publish"

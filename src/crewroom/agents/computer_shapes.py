@@ -33,6 +33,8 @@ class Computer(Output):
     """Who, besides its owner, may ask those agents for things and approve their tool calls."""
     max_turns: int
     start_gap_ms: int
+    desktop_control: bool
+    """Whether its agents may see and use its screen."""
     pod: Pod | None
     """Null unless it is an agent's pod."""
 
@@ -42,6 +44,8 @@ class ComputerView(Computer):
 
     yours: bool
     can_place: bool
+    desktop_allowed: bool
+    """False if the operator keeps the built-in computer's desktop shut."""
 
 
 class ComputerChanged(Output):

@@ -10,10 +10,11 @@ from crewroom.agents.computer_links import THE_BUILT_IN, Known
 from crewroom.agents.computer_questions import Questions
 from crewroom.agents.computer_shapes import COMPUTER_REVOKED, Computer, ComputerChanged, ComputerView
 from crewroom.agents.computers import BUILT_IN
+from crewroom.agents.desktop_shapes import DESKTOP_TURNED_OFF
 from crewroom.agents.shapes import AGENT_UPDATED, WORK_MOVED
 from crewroom.kernel.calls import Call, Change, Visit, reacts_to
 from crewroom.kernel.ids import new_id
-from crewroom.kernel.refusals import BadInput, Conflict
+from crewroom.kernel.refusals import BadInput, Conflict, Forbidden
 from crewroom.kernel.shapes import Done, Id, Input, Name, Nothing, Output
 from crewroom.kernel.verbs import verb
 from crewroom.people import members, tokens
@@ -42,6 +43,8 @@ class UpdateComputer(WhichComputer, Access):
     """How many turns may run on it at once. Null restores the server's default."""
     start_gap_ms: Annotated[int, Field(ge=0, le=60_000)] | None = None
     """The least time between two engine starts. Null restores the server's default."""
+    desktop_control: bool | None = None
+    """Let its agents see and use its screen. Turning it off stops the one that does."""
 
 
 class Revoke(Input):
@@ -88,10 +91,18 @@ async def inspect_computer(visit: Visit, args: WhichComputer) -> ComputerView:
 
 @verb("computer_update", risk="dangerous")
 async def update_computer(call: Call, args: UpdateComputer) -> ComputerView:
-    """Change a computer of yours: its name, its pace, or who may use it. What is left out stays as it is."""
+    """Change a computer of yours: its name, pace, desktop control or users. What is left out stays."""
     computer = await computers.for_owner(call, args.computer)
     columns = args.model_dump(include={"max_turns", "start_gap_ms"}, exclude_unset=True)
     columns |= await access_columns(call, args)
+    if args.desktop_control is not None:
+        columns["desktop_control"] = args.desktop_control
+    if args.desktop_control and computer.id == BUILT_IN and not call.node.settings.allows_built_in_desktop:
+        raise Forbidden(
+            "desktop_not_allowed",
+            "This is the screen of the server's own machine. "
+            "Its operator can allow it with CREWROOM_BUILT_IN_DESKTOP=on.",
+        )
     if args.name and args.name != computer.name:
         if computer.id == BUILT_IN:
             raise BadInput("built_in", "The built-in computer keeps its name.")
@@ -109,6 +120,8 @@ async def update_computer(call: Call, args: UpdateComputer) -> ComputerView:
             raise name_taken(value) from None
     changed = await computers.view(call, computer.id)
     await _pause_the_unwelcome(call, changed)
+    if args.desktop_control is False:
+        await call.emit(DESKTOP_TURNED_OFF, ComputerChanged(computer=computer.id))
     await computers.announce(call, computer.id)
     await call.emit(WORK_MOVED, Done())
     return changed

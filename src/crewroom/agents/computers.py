@@ -25,7 +25,8 @@ _SELECT = f"""
         CASE WHEN owner IS NULL THEN $3 ELSE version END AS version, upgrade, last_seen, replaced_at,
         coalesce(may_place, '{{{EVERYONE}}}') AS may_place,
         coalesce(may_command, '{{{EVERYONE}}}') AS may_command,
-        coalesce(max_turns, $1) AS max_turns, coalesce(start_gap_ms, $2) AS start_gap_ms, (
+        coalesce(max_turns, $1) AS max_turns, coalesce(start_gap_ms, $2) AS start_gap_ms,
+        desktop_control IS true AND (owner IS NOT NULL OR $6) AS desktop_control, (
             SELECT to_jsonb(pod) FROM (
                 SELECT agent, state, problem, detail, retry_at, stop_asked, deleting,
                     variable_names AS variables
@@ -35,6 +36,13 @@ _SELECT = f"""
     FROM computers FULL JOIN (VALUES ('{BUILT_IN}')) always (id) USING (id)
     WHERE id = coalesce($4, id) ORDER BY owner IS NOT NULL, created_at
 """
+
+
+DESKTOP_IS_ON = """EXISTS (
+    SELECT FROM agents JOIN computers ON computers.id = agents.computer
+    WHERE agents.handle = {} AND desktop_control AND (computers.owner IS NOT NULL OR {})
+)"""
+"""Given an agent's handle, and `allows_built_in_desktop`."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,7 @@ async def everyone(change: Change, only: str | None = None) -> list[Computer]:
         _SELECT,
         *(settings.computer_max_turns, settings.computer_start_gap_ms, __version__, only),
         settings.built_in_computer == "off",
+        settings.allows_built_in_desktop,
     )
     return [Computer(**row) for row in rows]
 
@@ -199,6 +208,7 @@ async def views(call: Call, found: list[Computer]) -> list[ComputerView]:
             **dict(computer) | {"pod": _pod_as_seen(computer, me)},
             yours=_is_owner(computer, me),
             can_place=not computer.revoked and _may_place(computer, me),
+            desktop_allowed=computer.id != BUILT_IN or call.node.settings.allows_built_in_desktop,
         )
         for computer in found
     ]

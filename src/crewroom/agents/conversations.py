@@ -2,7 +2,7 @@
 
 from dataclasses import astuple, dataclass
 
-from crewroom.agents import mcp_servers, roster
+from crewroom.agents import computers, mcp_servers, roster
 from crewroom.agents.roster import WhichAgent
 from crewroom.agents.shapes import CONVERSATION_UPDATED, Agent, Conversation, Turn
 from crewroom.chat import gate, rooms
@@ -50,6 +50,7 @@ class Opened:
     mcp_servers: list[McpConfig]
     any_skills: bool
     """Whether the workspace has any. Asking here saves the start of a turn a query."""
+    may_use_desktop: bool
 
 
 @dataclass(frozen=True)
@@ -79,14 +80,14 @@ async def open_for(change: Change, agent: Agent, room: str) -> Opened:
             session = CASE WHEN old.holder = excluded.holder THEN old.session END,
             epoch = old.epoch + (old.holder <> excluded.holder)::integer
         RETURNING id, session, epoch, {mcp_servers.OF_AGENT.format("$2")} AS mcp_servers,
-            EXISTS (SELECT FROM skills) AS any_skills
+            EXISTS (SELECT FROM skills) AS any_skills, {computers.DESKTOP_IS_ON.format("$2", "$4")} AS desktop
         """,
-        *(new_id("conversation"), agent.handle, room),
+        *(new_id("conversation"), agent.handle, room, change.node.settings.allows_built_in_desktop),
     )
     subject = f"{change.workspace}.{row['id']}.{row['epoch']}"
     token = f"{TOKEN_PREFIX}{subject}.{change.node.keys.sign('conversation', subject)}"
     servers = [mcp_servers.config_of(change, each) for each in row["mcp_servers"] or []]
-    return Opened(row["id"], row["session"], token, servers, row["any_skills"])
+    return Opened(row["id"], row["session"], token, servers, row["any_skills"], row["desktop"])
 
 
 async def revoke_token(change: Change, turn: Turn) -> None:
@@ -146,11 +147,12 @@ async def authenticate(node: Node, token: str) -> Caller:
     workspace, conversation, epoch = subject.split(".")
     async with node.change(workspace) as change:
         row = await change.db.fetchrow(
-            """
+            f"""
             SELECT c.agent, coalesce(t.id, $2), t.request, c.room, t.thread,
                 CASE WHEN t.engine = 'managed' THEN t.model END, t.purpose,
                 may_spawn(coalesce(t.engine, (SELECT engine FROM agents WHERE handle = c.agent))),
-                r.guarded, r.figure IS NOT NULL
+                r.guarded, r.figure IS NOT NULL,
+                {computers.DESKTOP_IS_ON.format("c.agent", "$4")}
             FROM conversations c JOIN members m ON m.handle = c.agent AND m.active
             JOIN rooms r ON r.id = c.room
             LEFT JOIN turns t ON (t.agent, t.room) = (c.agent, c.room) AND t.live
@@ -160,6 +162,7 @@ async def authenticate(node: Node, token: str) -> Caller:
             conversation,
             BETWEEN_TURNS,
             int(epoch),
+            node.settings.allows_built_in_desktop,
         )
     if row is None:
         raise signed_out()

@@ -66,6 +66,8 @@ class Turn(Output):
     holds: int
     guarded: bool
     """It acts on a stranger's words, so every tool call waits for a person."""
+    has_desktop: bool
+    """It has taken its computer's desktop, which it keeps until it ends."""
     started_at: datetime
     ended_at: datetime | None
 

@@ -138,12 +138,20 @@ def lane_of(turn: Turn) -> Lane:
     return Lane.at_home(turn.agent, turn.room, turn.thread)
 
 
-def caller_of(change: Change, turn: Turn, *, may_spawn: bool = False, has_figure: bool = False) -> Caller:
+def caller_of(
+    change: Change,
+    turn: Turn,
+    *,
+    may_spawn: bool = False,
+    has_figure: bool = False,
+    may_use_desktop: bool = False,
+) -> Caller:
     scope = TurnScope(
         *(turn.id, turn.request, turn.room, turn.thread, turn.model, turn.purpose),
         may_spawn=may_spawn,
         guarded=turn.guarded,
         has_figure=has_figure,
+        may_use_desktop=may_use_desktop,
     )
     return Caller(change.workspace, turn.agent, "agent", turn=scope)
 
@@ -205,6 +213,13 @@ async def _order(
         await steps.record(change, turn, step)
     attached = [*(file for message in shown for file in message.attachments), *briefing.attachments]
     files = [*{file.id: file for file in attached}.values()][-MOST_ATTACHMENTS:]
+    caller = caller_of(
+        change,
+        turn,
+        may_spawn=may_spawn,
+        has_figure=bool(room.figure),
+        may_use_desktop=conversation.may_use_desktop,
+    )
     return StartTurn(
         turn=turn.id,
         purpose=turn.purpose,
@@ -228,9 +243,9 @@ async def _order(
         attachments=[Attachment(id=file.id, name=file.name) for file in files],
         tools=[
             _as_a_tool(verb.name)
-            for verb in tools_for(caller_of(change, turn, may_spawn=may_spawn, has_figure=bool(room.figure)))
+            for verb in tools_for(caller)
             # The other engines list their tools once, and are started anew when this list changes.
-            if agent.engine in ("managed", "acp") or verb.listed_in == "figure"
+            if agent.engine in ("managed", "acp") or verb.listed_in in ("figure", "desktop")
         ],
     )
 

@@ -50,13 +50,14 @@ class FileText(Output):
 
 
 async def for_member(call: Call, file_id: str) -> File:
-    """A file belongs to the rooms that it is attached in; before that, to its uploader."""
+    """A file belongs to the rooms that it is attached in, or was taken for; before that, to its uploader."""
     if found := await files.find(call, file_id):
         file, uploader = found
         readable = await call.db.fetchval(
             """
             SELECT bool_or(may_read(rooms, $2, $3))
-            FROM attachments JOIN rooms ON rooms.id = room WHERE file = $1
+            FROM (SELECT file, room FROM attachments UNION ALL SELECT file, room FROM screenshots) shown
+                JOIN rooms ON rooms.id = room WHERE file = $1
             """,
             file_id,
             *rooms.reader_of(call),

@@ -8,6 +8,7 @@ from typing import Any
 
 from crewroom import __version__
 from crewroom.computer.conversations import Conversations
+from crewroom.computer.desktop.keeper import Keeper
 from crewroom.computer.engines.acp.known import command_problem
 from crewroom.computer.folders import BadFolder, list_folder
 from crewroom.computer.git.orders import carry_out
@@ -24,6 +25,7 @@ from crewroom.computer.turn import Turn
 from crewroom.computer.uploads import upload_files
 from crewroom.computer.viewing import view
 from crewroom.computer.work import Work
+from crewroom.wire.desktop import UseDesktop
 from crewroom.wire.folders import ViewFolder
 from crewroom.wire.git import Problem
 from crewroom.wire.jobs import Order, Result
@@ -70,6 +72,7 @@ class Daemon:
         self._small_calls = SmallCalls(site, self._outbox)
         self._jobs = Jobs(self._outbox, self._carry_out)
         self._turns: dict[str, Turn] = {}
+        self._desktop = Keeper(self._turns, self._outbox.send)
         self._finished: deque[str] = deque(maxlen=FINISHED_TURNS_REMEMBERED)
         self._tasks: set[asyncio.Task[None]] = set()
 
@@ -84,11 +87,12 @@ class Daemon:
             return hello, [Lost(turn=turn) for turn in turns if turn not in self._turns]
 
         try:
-            return await Link(self._site, self._outbox, opening, self._obey).keep()
+            return await Link(self._site, self._outbox, opening, self._obey, self._desktop.take_back).keep()
         finally:
             for task in self._tasks:
                 task.cancel()
             await asyncio.gather(*self._tasks, return_exceptions=True)
+            await self._desktop.close()
             await self._jobs.close()
             await self._conversations.close()
 
@@ -101,6 +105,7 @@ class Daemon:
             case Revise() if turn := self._turns.get(order.turn):
                 turn.revise(order)
             case EndTurn() if turn := self._turns.get(order.turn):
+                self._desktop.end(order.turn)
                 turn.end()
             case Decision() if turn := self._turns.get(order.turn):
                 self._spawn(turn.decide(order))
@@ -118,6 +123,8 @@ class Daemon:
                 self._spawn(self._small_calls.answer(order, sandbox=self._facts.sandbox))
             case TryMcpServer():
                 self._spawn(self._try_mcp_server(order))
+            case UseDesktop():
+                self._spawn(self._use_desktop(order))
             case AskGit():
                 self._spawn(self._jobs.answer(order))
             case StartJob():
@@ -148,6 +155,7 @@ class Daemon:
                     await turn.run(work)
         finally:
             del self._turns[turn.order.turn]
+            self._desktop.end(turn.order.turn)
             self._finished.append(turn.order.turn)
 
     async def _carry_out(self, order: Order) -> Result:
@@ -175,6 +183,9 @@ class Daemon:
     async def _try_mcp_server(self, order: TryMcpServer) -> None:
         state = await trial.on_request(order, self._site, sandbox=self._facts.sandbox)
         self._outbox.send(Reply(question=order.question, mcp_state=state))
+
+    async def _use_desktop(self, order: UseDesktop) -> None:
+        self._outbox.send(Reply(question=order.question, desktop=await self._desktop.use(order)))
 
     def _spawn(self, job: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(job)

@@ -4,6 +4,7 @@ import asyncio
 import platform
 from pathlib import Path
 
+from crewroom.computer.desktop.obstacles import obstacle
 from crewroom.computer.engines.acp.known import acp_facts
 from crewroom.computer.engines.claude.status import claude_facts
 from crewroom.computer.engines.codex.status import codex_facts
@@ -22,5 +23,6 @@ async def inspect_computer(site: Site) -> ComputerFacts:
         engines=[EngineFacts(name="managed", installed=True), claude, codex, *acp],
         sandbox=not sandbox_problem,
         sandbox_problem=sandbox_problem,
+        desktop_obstacle=obstacle(),
         start_folder=str(Path.home()),
     )

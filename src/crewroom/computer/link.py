@@ -51,9 +51,11 @@ class Link:
         outbox: Outbox,
         opening: Callable[[], tuple[Hello, list[FromComputer]]],
         obey: Callable[[FromServer | Envelope], None],
+        on_lost: Callable[[], None],
     ) -> None:
         """`opening` gives what a link starts with: the hello, and what follows the waiting reports."""
         self._site, self._outbox, self._opening, self._obey = site, outbox, opening, obey
+        self._on_lost = on_lost
         self._said = ""
 
     async def keep(self) -> Dismissed:
@@ -97,6 +99,7 @@ class Link:
                 code = LEAVING
                 return dismissal
             finally:
+                self._on_lost()
                 sending.cancel()
                 await _hang_up(socket, code)
 

@@ -36,6 +36,7 @@ class TurnScope:
     """Whether subagents are on offer to it."""
     guarded: bool = False
     has_figure: bool = False
+    may_use_desktop: bool = False
 
     @property
     def task(self) -> str | None:

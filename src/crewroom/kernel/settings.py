@@ -73,6 +73,8 @@ class Settings(BaseSettings):
     mail_private_hosts: str = ""
     """Mail servers that members may connect to though they are not on the public internet."""
     built_in_computer: Literal["on", "off"] = "on"
+    built_in_desktop: Literal["on", "off"] | None = None
+    """Whether admins may turn on its desktop control. By default, if only this machine reaches us."""
     computer_max_turns: int = Field(default=6, ge=1, le=1_000)
     computer_start_gap_ms: int = Field(default=500, ge=0, le=60_000)
     pod_namespace: str | None = Field(default=None, pattern=r"^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$")
@@ -149,6 +151,12 @@ class Settings(BaseSettings):
     @property
     def has_pods(self) -> bool:
         return bool(self.pod_namespace and self.pod_image)
+
+    @property
+    def allows_built_in_desktop(self) -> bool:
+        if self.built_in_desktop:
+            return self.built_in_desktop == "on"
+        return self.host in ("127.0.0.1", "localhost", "::1") and not self.public_url
 
     @property
     def local_url(self) -> str:

@@ -14,9 +14,9 @@ from crewroom.wire.steps import Risk
 
 Audience = Literal["everyone", "members", "people", "admins"]
 """`everyone` is offered to an agent in a turn too; `members` only to people and to agents' own tokens."""
-Situation = Literal["anywhere", "chat", "task", "parent", "figure"]
-"""In which turns a verb is listed among an agent's tools. `parent` is any that may have subagents, and
-`figure` any in a room with a 3D avatar."""
+Situation = Literal["anywhere", "chat", "task", "parent", "figure", "desktop"]
+"""In which turns a verb is listed among an agent's tools. `parent` is any that may have subagents,
+`figure` any in a room with a 3D avatar, and `desktop` any on a computer with desktop control."""
 # A subagent reads what it needs, and leaves speaking and deciding to its parent.
 _FOR_SUBAGENTS = {"chat_read", "chat_search", "file_read", "memory_query", "document_list", "document_read"}
 
@@ -111,6 +111,8 @@ def tools_for(caller: Caller) -> list[Verb]:
     elsewhere = ["chat" if turn.task else "task", *["parent"] * (not turn.may_spawn)] if turn else []
     if turn and (turn.guarded or not turn.has_figure):
         elsewhere.append("figure")
+    if not (turn and turn.may_use_desktop):
+        elsewhere.append("desktop")
     return [
         each
         for each in VERBS.values()

@@ -16,7 +16,7 @@ from crewroom.agents.computer_links import Known
 from crewroom.agents.computer_questions import Questions
 from crewroom.agents.computer_shapes import COMPUTER_UPDATED
 from crewroom.agents.shapes import TURN_DELTA, TurnDelta
-from crewroom.attention import ending, orders, reports, starting
+from crewroom.attention import desktops, ending, orders, reports, starting
 from crewroom.attention.sharing import Line
 from crewroom.kernel import shares
 from crewroom.kernel.calls import Node
@@ -25,6 +25,7 @@ from crewroom.kernel.events import Event
 from crewroom.server.linked_jobs import UNREADABLE, LinkedJobs
 from crewroom.server.sockets import until_one_ends
 from crewroom.server.workers import Dispatcher
+from crewroom.wire.desktop import DesktopStopped
 from crewroom.wire.link import (
     FROM_COMPUTER,
     MISSED_PINGS,
@@ -213,6 +214,9 @@ class Link:
                     await self._jobs.finish(frame.job, frame.result)
                 case Reply():
                     self._node.part(Questions).answer(self.computer, frame)
+                case DesktopStopped() if held := self._held.get(frame.turn):
+                    async with self._node.change(held.workspace) as change:
+                        await desktops.stop_at_the_screen(change, frame.turn)
 
     async def _skip(self, text: str | bytes) -> None:
         """A newer daemon's frame, or nonsense. Unacknowledged, a report would be sent again for ever."""

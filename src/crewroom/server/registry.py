@@ -45,6 +45,7 @@ _MODULES = {
         "folder_verbs",
         "pairing",
         "mcp_verbs",
+        "desktop_tools",
     ],
     "attention": [
         "waking",
@@ -58,6 +59,7 @@ _MODULES = {
         "operations",
         "inbox_rooms",
         "inbox_obstacles",
+        "desktops",
     ],
     "knowledge": [
         "documents.writing",

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, Field, TypeAdapter, field_validator
 
+from crewroom.wire.desktop import DesktopStopped, Seen, UseDesktop
 from crewroom.wire.folders import FolderView, ViewFolder
 from crewroom.wire.git import Checkout
 from crewroom.wire.jobs import Order, Result
@@ -49,6 +50,8 @@ class ComputerFacts(BaseModel):
     engines: list[EngineFacts] = Field(max_length=50)
     sandbox: bool
     sandbox_problem: Sentence = ""
+    desktop_obstacle: Label | None = None
+    """Why its desktop is unusable: `no_display`, `wayland`, `missing_extra`, `unsupported_desktop`."""
     start_folder: Sentence
     """Where a folder picker opens."""
 
@@ -136,6 +139,7 @@ class Reply(BaseModel):
     answer: SmallAnswer | None = None
     mcp_state: McpState | None = None
     result: Result | None = None
+    desktop: Seen | None = None
     uploaded: dict[Sentence, Label] = Field(default={}, max_length=100)
     """Each file's id, by its path."""
     problem: Sentence = ""
@@ -343,8 +347,10 @@ class Envelope(BaseModel):
     progress: Kind = Kind()
 
 
-Question = ListFolder | ViewFolder | UploadFiles | Inspect | AskSmallModel | TryMcpServer | AskGit
-FromComputer = Hello | Ping | Report | Lost | Stream | Reply | JobDone
+Question = (
+    ListFolder | ViewFolder | UploadFiles | Inspect | AskSmallModel | TryMcpServer | AskGit | UseDesktop
+)
+FromComputer = Hello | Ping | Report | Lost | Stream | Reply | JobDone | DesktopStopped
 ForTurn = StartTurn | Steer | Revise | EndTurn | Decision | Ack
 FromServer = Welcome | Dismissed | Ping | ForTurn | StartJob | EndJob | Question
 

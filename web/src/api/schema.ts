@@ -15,6 +15,7 @@ export interface Api {
     "computer.updated": ComputerChanged;
     "connections.changed": Done;
     "conversation.updated": Conversation;
+    "desktop.changed": ComputerChanged;
     "document.conflict_updated": DocumentConflict;
     "document.locked": Document;
     "document.updated": Document;
@@ -365,6 +366,22 @@ export interface Api {
     crew_wait: {
       input: WaitForCrew;
       output: CrewProgress;
+    };
+    desktop_act: {
+      input: ActOnDesktop;
+      output: DesktopSeen;
+    };
+    desktop_list: {
+      input: Nothing;
+      output: DesktopsInUse;
+    };
+    desktop_observe: {
+      input: LookAtDesktop;
+      output: DesktopSeen;
+    };
+    desktop_stop: {
+      input: WhichComputer;
+      output: Done;
     };
     dispatch_accept: {
       input: Accept;
@@ -2335,6 +2352,10 @@ export interface Turn {
    * It acts on a stranger's words, so every tool call waits for a person.
    */
   guarded: boolean;
+  /**
+   * It has taken its computer's desktop, which it keeps until it ends.
+   */
+  has_desktop: boolean;
   started_at: string;
   ended_at: string | null;
 }
@@ -3556,11 +3577,19 @@ export interface ComputerView {
   max_turns: number;
   start_gap_ms: number;
   /**
+   * Whether its agents may see and use its screen.
+   */
+  desktop_control: boolean;
+  /**
    * Null unless it is an agent's pod.
    */
   pod: Pod | null;
   yours: boolean;
   can_place: boolean;
+  /**
+   * False if the operator keeps the built-in computer's desktop shut.
+   */
+  desktop_allowed: boolean;
 }
 export interface ComputerFacts {
   name: string;
@@ -3571,6 +3600,7 @@ export interface ComputerFacts {
   engines: EngineFacts[];
   sandbox: boolean;
   sandbox_problem?: string;
+  desktop_obstacle?: string | null;
   start_folder: string;
 }
 export interface EngineFacts {
@@ -3650,6 +3680,10 @@ export interface UpdateComputer {
    * The least time between two engine starts. Null restores the server's default.
    */
   start_gap_ms?: number | null;
+  /**
+   * Let its agents see and use its screen. Turning it off stops the one that does.
+   */
+  desktop_control?: boolean | null;
 }
 export interface Configuration {
   /**
@@ -4091,6 +4125,68 @@ export interface WaitForCrew {
    * Copy it from `next`, to wait on past the needs that you have already been told of.
    */
   seen?: string | null;
+}
+export interface ActOnDesktop {
+  action: "click" | "double_click" | "right_click" | "type" | "key" | "scroll" | "drag" | "focus" | "toggle";
+  /**
+   * An element. `focus` also takes a window. With none, `type` and `key` go to what has the focus.
+   */
+  ref?: string;
+  /**
+   * In place of `ref`: pixels of the last screenshot.
+   */
+  x?: number | null;
+  y?: number | null;
+  text?: string;
+  /**
+   * Type over all of the field's text, and not after it.
+   */
+  replace?: boolean;
+  /**
+   * Such as `ctrl+s`, or `down down enter`.
+   */
+  keys?: string;
+  /**
+   * Notches to scroll. Negative is up.
+   */
+  down?: number;
+  right?: number;
+  /**
+   * Where a drag ends, or `to_x` and `to_y`.
+   */
+  to_ref?: string;
+  to_x?: number | null;
+  to_y?: number | null;
+}
+export interface DesktopSeen {
+  /**
+   * A file's id. An agent is shown the picture itself.
+   */
+  screenshot: string | null;
+  text: string;
+}
+export interface DesktopsInUse {
+  desktops: DesktopInUse[];
+}
+export interface DesktopInUse {
+  computer: string;
+  agent: string;
+  turn: string | null;
+  /**
+   * Both are null if you may not read that room.
+   */
+  room: string | null;
+}
+export interface LookAtDesktop {
+  what: "windows" | "screenshot" | "tree";
+  /**
+   * A window or, for a tree, an element. By default the whole screen, or the active window's tree.
+   */
+  ref?: string;
+  /**
+   * Only the tree's lines that have this text.
+   */
+  find?: string;
 }
 export interface Accept {
   /**
@@ -5094,6 +5190,10 @@ export interface GraphTurn {
    * It acts on a stranger's words, so every tool call waits for a person.
    */
   guarded: boolean;
+  /**
+   * It has taken its computer's desktop, which it keeps until it ends.
+   */
+  has_desktop: boolean;
   started_at: string;
   ended_at: string | null;
   woken_by: Waker | null;
@@ -7842,6 +7942,10 @@ export interface TurnRecord {
    * It acts on a stranger's words, so every tool call waits for a person.
    */
   guarded: boolean;
+  /**
+   * It has taken its computer's desktop, which it keeps until it ends.
+   */
+  has_desktop: boolean;
   started_at: string;
   ended_at: string | null;
   steps: TurnStep[];

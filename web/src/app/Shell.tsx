@@ -1,5 +1,6 @@
 import { CatchBoundary, Outlet } from "@tanstack/react-router";
 import { lazy, type ReactNode, Suspense, useEffect } from "react";
+import { DesktopSigns } from "@/features/computers/desktops";
 import { ThreadPanel } from "@/features/conversation";
 import { DetailsPanel } from "@/features/details";
 import { resumeOutbox } from "@/features/history";
@@ -56,6 +57,7 @@ export function Stage({ children }: { children: ReactNode }) {
   return (
     <>
       <Banners />
+      <DesktopSigns />
       <div className="relative flex min-h-0 flex-1">
         {/* Where a panel covers the page, the page is also out of the keyboard's reach. */}
         <main

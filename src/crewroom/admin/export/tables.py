@@ -121,7 +121,7 @@ LEFT_OUT = {
     """,
     "They repeat or index what is exported.": """
         events event_counters attachments mentions monthly_spend task_counters memory_terms memory_relations
-        document_names forks subagents calendar_runs
+        document_names forks subagents calendar_runs screenshots
     """,
     "They are one member's own settings and marks.": """
         read_marks inbox_dismissals push_preferences push_levels sightings

@@ -6,6 +6,8 @@ import { inWords } from "@/i18n/refusals";
 import { Badge, Notice } from "@/ui";
 import { Prose } from "@/ui/Prose";
 import { ComputerActions } from "./ComputerActions";
+import { DesktopControl } from "./DesktopControl";
+import { t as ofDesktops } from "./desktopStrings";
 import { PodActions } from "./PodActions";
 import { PodBadge, PodNotices } from "./PodStanding";
 import { t } from "./pageStrings";
@@ -83,7 +85,7 @@ function Details({ computer }: { computer: ComputerView }) {
     return formatList([owner ? `@${owner}` : t("admins"), ...others]);
   }
   return (
-    <dl className="grid grid-cols-[auto_1fr] gap-x-6 gap-y-1 text-sm max-sm:gap-x-3">
+    <dl className="grid grid-cols-[auto_1fr] items-baseline gap-x-6 gap-y-1 text-sm max-sm:gap-x-3">
       {facts && (
         <>
           <Detail name={t("engines")}>
@@ -105,6 +107,11 @@ function Details({ computer }: { computer: ComputerView }) {
             )}
           </Detail>
         </>
+      )}
+      {!pod && (
+        <Detail name={ofDesktops("control")}>
+          <DesktopControl computer={computer} />
+        </Detail>
       )}
       <Detail name={t("pace")}>{t("paceIs", { count: max_turns, gap: start_gap_ms })}</Detail>
       {!!pod?.variables.length && <Detail name={ofPods("variables")}>{pod.variables.join(", ")}</Detail>}

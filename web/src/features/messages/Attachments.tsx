@@ -52,7 +52,13 @@ export function Attachments({ files }: { files: Attachment[] }) {
   );
 }
 
-function Lightbox({ images, first, onClose }: { images: Attachment[]; first: number; onClose: () => void }) {
+interface LightboxProps {
+  images: Pick<Attachment, "id" | "name">[];
+  first: number;
+  onClose: () => void;
+}
+
+export function Lightbox({ images, first, onClose }: LightboxProps) {
   const [index, setIndex] = useState(first);
   const image = images[index];
   const step = (by: number) => setIndex((index + by + images.length) % images.length);

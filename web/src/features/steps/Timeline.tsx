@@ -10,6 +10,7 @@ import {
   Info,
   type LucideIcon,
   MessageSquare,
+  MousePointerClick,
   ShieldCheck,
   ShieldX,
   SquareTerminal,
@@ -22,7 +23,9 @@ import { useRoster } from "@/features/roster";
 import { Code, Elapsed, isMarker } from "@/features/turns";
 import { inWords } from "@/i18n/refusals";
 import { Badge, Spinner } from "@/ui";
+import { onDesktop } from "./desktop";
 import { MemoryTold } from "./MemoryTold";
+import { Screenshot } from "./Screenshot";
 import { changesTold, entriesTold, lastQuoted, steersAmong, tellsOfKnowledge } from "./steers";
 import { t } from "./strings";
 import { linesChanged, lookOf } from "./tools";
@@ -150,7 +153,8 @@ function Steer({ text }: { text: string }) {
 
 const ToolCall = memo(function ToolCall({ step }: { step: TurnStep }) {
   const running = step.status === "running";
-  const look = lookOf(step.tool);
+  const desktop = onDesktop(step);
+  const look = desktop ? { icon: MousePointerClick, action: desktop.action } : lookOf(step.tool);
   const changed = linesChanged(step);
   return (
     <Entry
@@ -158,9 +162,12 @@ const ToolCall = memo(function ToolCall({ step }: { step: TurnStep }) {
       name={
         <>
           {look && `${look.action} `}
-          <span className="font-mono font-normal text-xs">{step.title || (!look && step.tool)}</span>
+          <span className="font-mono font-normal text-xs">
+            {desktop?.subject ?? (step.title || (!look && step.tool))}
+          </span>
         </>
       }
+      below={desktop?.screenshot && <Screenshot file={desktop.screenshot} />}
       aside={
         <>
           {!!changed?.added && <span className="text-ok">+{changed.added}</span>}
@@ -206,11 +213,13 @@ interface EntryProps {
   name: ReactNode;
   preview?: string;
   aside?: ReactNode;
+  /** Shown even while it is closed. */
+  below?: ReactNode;
   open?: boolean;
   children?: ReactNode;
 }
 
-function Entry({ icon: Icon, name, preview, aside, open: openAtFirst = false, children }: EntryProps) {
+function Entry({ icon: Icon, name, preview, aside, below, open: openAtFirst = false, children }: EntryProps) {
   const [open, setOpen] = useState(openAtFirst);
   const line = "flex h-8 w-full items-center gap-2 rounded-md px-1.5 text-left text-sm";
   const heading = (
@@ -238,7 +247,10 @@ function Entry({ icon: Icon, name, preview, aside, open: openAtFirst = false, ch
       ) : (
         <p className={line}>{heading}</p>
       )}
-      <div className="flex flex-col gap-1.5 px-1.5 pb-1.5 text-sm text-soft">{open && children}</div>
+      <div className="flex flex-col gap-1.5 px-1.5 pb-1.5 text-sm text-soft">
+        {below}
+        {open && children}
+      </div>
     </li>
   );
 }

@@ -22,6 +22,7 @@ const isRisky = ({ risk }: Approval) => risk === "dangerous" || risk === "always
 const isForMail = ({ risk, room }: Approval) => risk === "always_confirm" && isMail(room);
 
 export function wishInWords({ agent, tool }: Approval): string {
+  if (tool === "desktop_observe" || tool === "desktop_act") return t(tool, { name: memberNamed(agent).name });
   const wish = SHELLS.includes(tool) ? "wantsShell" : EDITORS.includes(tool) ? "wantsEdit" : "wantsTool";
   return t(wish, { name: memberNamed(agent).name, tool });
 }
@@ -34,7 +35,7 @@ export function ApprovalRisk({ approval }: { approval: Approval }) {
 
 export function WhatRuns({ approval, className }: { approval: Approval; className?: string }) {
   const { tool, title, detail } = approval;
-  const titled = !SHELLS.includes(tool) && detail && title !== tool;
+  const titled = !SHELLS.includes(tool) && detail && title !== tool && !tool.startsWith("desktop_");
   return (
     <>
       {titled && (

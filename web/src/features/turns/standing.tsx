@@ -48,6 +48,8 @@ const IN_CHINESE: Record<string, string | ((facts: Facts) => string)> = {
   no_answer: "它一直没有回答。请检查它的程序是否在运行。",
   unattended: "这个请求需要有人确认才能继续，但没有人能看到这个房间。",
   deleted: "消息已被删除。",
+  stopped_at_screen: "有人在它的电脑屏幕前停止了它。",
+  desktop_off: "它的电脑已关闭桌面控制。",
   stopped: ({ who }) => `由 ${who || "成员"} 停止。`,
   reset: ({ who }) => `${who} 重置了这个智能体。`,
   handed_over: ({ who }) => `它已达到用量上限，改由 ${who} 接手。`,

@@ -101,6 +101,11 @@ class Client:
         except (httpx2.HTTPError, ValidationError):
             raise ServerAway from None
 
+    async def fetch_file(self, file: str) -> bytes | None:
+        with contextlib.suppress(httpx2.HTTPError):
+            return (await self._http.get(f"/api/v1/files/{file}", timeout=60)).raise_for_status().content
+        return None
+
     async def call_verb(self, tool: Tool, arguments: str) -> tuple[bool, str]:
         """Whether it succeeded, and its result or its refusal. It may wait long for a person's approval."""
         timeout = httpx2.Timeout(None, connect=CONNECT_SECONDS)

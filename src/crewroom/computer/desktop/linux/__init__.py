@@ -1,0 +1,1 @@
+"""The desktop through X11 and AT-SPI."""

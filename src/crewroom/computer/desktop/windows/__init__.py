@@ -1,0 +1,1 @@
+"""The desktop through Win32 and UI Automation."""
