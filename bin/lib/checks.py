@@ -37,6 +37,7 @@ DESKTOP = {
 }
 SHELLS = {shell: f"/usr/bin/{shell}" for shell in ("zsh", "fish")}
 LIBREOFFICE = {f"libreoffice-{part}": f"/usr/bin/lo{part}" for part in ("writer", "calc", "impress")}
+WINE = {"wine64": "/usr/lib/wine/wine64", "binutils": "/usr/bin/ld"}
 # A test spends much of its time waiting, so it takes two workers to fill a core.
 PYTEST = ["pytest", "-n", str(2 * CORES), "--dist", "worksteal"]
 CHECKS = [
@@ -48,6 +49,12 @@ CHECKS = [
     (WEB, ["npm", "run", "types"]),
     (WEB, ["npm", "test"]),
     (WEB, ["npm", "run", "mobile"]),
+]
+PLATFORMS = ["win32", "darwin"]
+ELSEWHERE = [(CHECKOUT, ["python", "bin/lib/other_platforms.py", name]) for name in PLATFORMS]
+ELSEWHERE_IN_FULL = [
+    (CHECKOUT, ["mypy", "--platform", name, "--cache-dir", f".mypy_cache/{name}", "src", "bin/lib"])
+    for name in PLATFORMS
 ]
 
 
@@ -102,7 +109,7 @@ def failed_checks(*, full: bool) -> list[str]:
     with ThreadPoolExecutor(CORES) as pool:
         checks = [
             pool.submit(run, command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-            for folder, command in CHECKS
+            for folder, command in CHECKS + (ELSEWHERE_IN_FULL if full else ELSEWHERE)
         ]
         # Or else all of pytest's workers would compile the same modules at once.
         pool.submit(run, ["pytest", "--collect-only"], cwd=CHECKOUT, capture_output=True)
@@ -111,6 +118,7 @@ def failed_checks(*, full: bool) -> list[str]:
             install_chromium()
             install_dovecot()
             install_for("Tab completion", SHELLS)
+            install_for("Windows", WINE if full else {})
             install_for("documents", DOCUMENT_READERS | (LIBREOFFICE if full else {}))
             install_for("the desktop", DESKTOP)
         for check in checks:

@@ -158,5 +158,5 @@ def test_systemd_reads_odd_paths_and_variables_as_they_were_meant(tmp_path):
 def test_a_launchd_job_keeps_odd_paths_and_is_started_again_only_after_a_failure():
     job = plistlib.loads(services.launchd("odd", ["/bin/echo", ODD], {"ODD": f"<{ODD}>"}, 501).text.encode())
 
-    assert (job["ProgramArguments"][1], job["EnvironmentVariables"]) == (ODD, {"ODD": f"<{ODD}>"}, 501)
+    assert (job["ProgramArguments"][1], job["EnvironmentVariables"]) == (ODD, {"ODD": f"<{ODD}>"})
     assert job["KeepAlive"] == {"SuccessfulExit": False}

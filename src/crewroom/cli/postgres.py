@@ -159,7 +159,7 @@ class Cluster:
     def _wait_until_ready(self) -> None:
         notice_at = time.monotonic() + 3
         while self.is_running:
-            with suppress(FileNotFoundError):
+            with suppress(OSError):
                 if (self._data / "postmaster.pid").read_bytes().split()[-1:] == [b"ready"]:
                     return
             if time.monotonic() > notice_at:

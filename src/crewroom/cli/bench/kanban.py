@@ -7,6 +7,8 @@ import statistics
 import time
 from dataclasses import asdict, dataclass
 
+import psutil
+
 from crewroom.cli.bench import seating, workload
 from crewroom.cli.bench.workload import Job, Stint
 from crewroom.cli.client import Client, Json
@@ -132,7 +134,7 @@ def run(client: Client, seed: int, jobs: list[Job], agents: int, bound: float) -
         done=len(jobs) - len(faults["Not done"]),
         done_twice=len(twice),
         begun_early=len(early),
-        load=round(os.getloadavg()[0], 2),
+        load=round(psutil.getloadavg()[0], 2),
         cores=os.cpu_count(),
     )
 

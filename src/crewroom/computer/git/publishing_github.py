@@ -87,7 +87,7 @@ async def _token(repo: Repo, host: str) -> str:
     for token in filter(None, (os.environ.get(name, "").strip() for name in names)):
         return token
     if gh := programs.find("gh"):
-        asking = [gh, "auth", "token", f"--hostname={host}"]
+        asking = [str(gh), "auth", "token", f"--hostname={host}"]
         environment = allowed_environment(names=_GH_NEEDS) | {"GH_NO_UPDATE_NOTIFIER": "1"}
         ran = await run_briefly(asking, "`gh`", repo.site.home, environment, seconds=REQUEST_SECONDS)
         if ran.code == 0 and ran.text:

@@ -24,7 +24,7 @@ LONGEST_COMMAND = 16_000
 TIMED_OUT, CANNOT_RUN = 124, 126
 
 # One argument, in which the shell expands nothing.
-_CALL = re.compile(rf"""{PROGRAM} +(?:'[^'\0]*'|\\'|"[^"$`\\\0]*")+""")
+_CALL = re.compile(rf"""{re.escape(str(PROGRAM))} +(?:'[^'\0]*'|\\'|"[^"$`\\\0]*")+""")
 _SCRIPT = f"""\
 #!/bin/sh
 for result in {PLACE}/results/*; do

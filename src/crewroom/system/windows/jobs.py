@@ -1,7 +1,7 @@
 """A job object: a process and all that it starts, none of which can leave."""
 
 import sys
-from typing import Any
+from typing import Any, cast
 
 assert sys.platform == "win32"
 
@@ -24,7 +24,7 @@ _TICKS_IN_A_SECOND = 10_000_000
 
 class Job:
     def __init__(self, *, ends_with_us: bool = True, memory: int = 0, processor_seconds: int = 0) -> None:
-        self._handle: Any = win32job.CreateJobObject(None, "")
+        self._handle = cast(int, win32job.CreateJobObject(None, ""))
         limits = win32job.QueryInformationJobObject(self._handle, _LIMITS)
         limits["ProcessMemoryLimit"] = memory
         limits["BasicLimitInformation"] |= {
