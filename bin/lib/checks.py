@@ -53,7 +53,10 @@ CHECKS = [
 PLATFORMS = ["win32", "darwin"]
 ELSEWHERE = [(CHECKOUT, ["python", "bin/lib/other_platforms.py", name]) for name in PLATFORMS]
 ELSEWHERE_IN_FULL = [
-    (CHECKOUT, ["mypy", "--platform", name, "--cache-dir", f".mypy_cache/{name}", "src", "bin/lib"])
+    (
+        CHECKOUT,
+        ["mypy", "--platform", name, "--cache-dir", f".mypy_cache/{name}", "src", "bin/lib", "packaging"],
+    )
     for name in PLATFORMS
 ]
 

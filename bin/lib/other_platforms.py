@@ -21,7 +21,9 @@ _WITH_ANY = ["--no-warn-return-any", "--allow-subclassing-any", "--allow-untyped
 _WITH_ANY += ["--no-warn-unused-ignores", "--no-warn-unused-configs"]
 
 if __name__ == "__main__":
-    everything = (file for folder in ("src", "bin/lib") for file in (CHECKOUT / folder).rglob("*.py"))
+    everything = (
+        file for folder in ("src", "bin/lib", "packaging") for file in (CHECKOUT / folder).rglob("*.py")
+    )
     files = [str(file) for file in everything if _VARYING.search(file.read_bytes())]
     platform = sys.argv[1]
     options = ["--platform", platform, "--cache-dir", f".mypy_cache/{platform}-part", "--follow-imports=skip"]

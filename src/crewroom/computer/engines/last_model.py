@@ -13,9 +13,9 @@ class LastModel:
 
     async def load(self) -> None:
         with contextlib.suppress(FileNotFoundError):
-            self.name = await asyncio.to_thread(self._record.read_text, errors="replace")
+            self.name = await asyncio.to_thread(self._record.read_text, "utf-8", errors="replace")
 
     async def note(self, name: str) -> None:
         if name != self.name:
             self.name = name
-            await asyncio.to_thread(self._record.write_text, name, errors="replace")
+            await asyncio.to_thread(self._record.write_text, name, "utf-8", errors="replace")

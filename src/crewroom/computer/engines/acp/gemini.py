@@ -101,7 +101,7 @@ def _write_policies(home: Path, setup: Setup) -> Path:
     folder = setup.state / "gemini-policies"
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    (folder / "crewroom.toml").write_text(POLICY + GUARDED_POLICY * setup.guarded)
+    (folder / "crewroom.toml").write_text(POLICY + GUARDED_POLICY * setup.guarded, "utf-8")
     for file in (home / "policies").glob("*.toml"):
         with contextlib.suppress(OSError, ValueError):
             asking = ALLOWS.sub("ask_user", file.read_text(encoding="utf-8"))
