@@ -7,7 +7,7 @@ import asyncpg
 import pytest
 
 from crewroom.kernel import duties, shares
-from crewroom.server import crowds
+from crewroom.server import crowds, responses
 from tests.support.crew import eventually
 from tests.support.metrics import scrape
 from tests.support.model_server import says
@@ -114,6 +114,19 @@ async def test_slow_uploads_and_due_duties_hold_up_only_their_own_workspace(crew
     release.set()
     await asyncio.gather(*uploads)
     await eventually(lambda: len(ran) == 61)
+
+
+async def test_uploads_that_go_silent_give_up_their_places(crew, monkeypatch):
+    maya, silent = await crew.person("maya"), []
+    monkeypatch.setattr(responses, "STALL_SECONDS", 0.2)
+    head = f"POST /api/v1/files?name=x HTTP/1.1\r\nHost: 127.0.0.1:{crew.port}\r\nContent-Length: 9\r\n"
+    for _ in range(crowds.UPLOADS_AT_ONCE + 1):
+        reader, writer = await asyncio.open_connection("127.0.0.1", crew.port)
+        writer.write(f"{head}Authorization: Bearer {maya.token}\r\n\r\nhalf".encode())
+        silent.append((reader, writer))
+    for reader, writer in silent:
+        assert b"cut_off" in await reader.readuntil(b"}")
+        writer.close()
 
 
 async def test_holders_that_each_need_a_second_connection_do_not_wait_for_each_other(crew):

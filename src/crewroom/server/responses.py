@@ -1,5 +1,8 @@
 """Bodies in, and answers and refusals out."""
 
+import asyncio
+from collections.abc import AsyncIterator
+
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
@@ -7,6 +10,7 @@ from crewroom.kernel.idempotency import Answer
 from crewroom.kernel.refusals import BadInput, Refusal, TooLarge
 
 BODY_LIMIT = 2 * 1024 * 1024
+STALL_SECONDS = 60
 
 
 def answer_response(answer: Answer) -> Response:
@@ -29,8 +33,21 @@ def declared_size(request: Request) -> int:
     return int(request.headers.get("content-length", 0))
 
 
-def cut_off() -> BadInput:
-    return BadInput("cut_off", "The connection closed before the whole body arrived. Send it again.")
+async def chunks_of(request: Request) -> AsyncIterator[bytes]:
+    """A sender that goes silent would otherwise keep its memory, or its place among the uploads, for good."""
+    chunks = request.stream()
+    try:
+        while True:
+            async with asyncio.timeout(STALL_SECONDS):
+                chunk = await anext(chunks, None)
+            if chunk is None:
+                return
+            yield chunk
+    except ClientDisconnect:
+        why = "The connection closed before the whole body arrived. Send it again."
+        raise BadInput("cut_off", why) from None
+    except TimeoutError:
+        raise BadInput("cut_off", f"No more of the body came for {STALL_SECONDS} s. Send it again.") from None
 
 
 async def read_body(request: Request, limit: int = BODY_LIMIT) -> bytes:
@@ -38,11 +55,8 @@ async def read_body(request: Request, limit: int = BODY_LIMIT) -> bytes:
     if declared_size(request) > limit:
         raise too_large
     body = bytearray()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > limit:
-                raise too_large
-    except ClientDisconnect:
-        raise cut_off() from None
+    async for chunk in chunks_of(request):
+        body += chunk
+        if len(body) > limit:
+            raise too_large
     return bytes(body)

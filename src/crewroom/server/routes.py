@@ -8,7 +8,7 @@ from json import dumps
 from urllib.parse import quote
 
 from pydantic import ValidationError
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 from starlette.types import Receive, Scope, Send
 
@@ -29,7 +29,7 @@ from crewroom.people.shapes import SessionChange
 from crewroom.server import callers, calls_log, downloads, openapi, post_door, proxies
 from crewroom.server.crowds import Crowds
 from crewroom.server.registry import VERBS
-from crewroom.server.responses import answer_response, cut_off, declared_size, read_body
+from crewroom.server.responses import answer_response, chunks_of, declared_size, read_body
 from crewroom.wire import skill_archives
 from crewroom.wire.gateway import CALL_LIMIT
 from crewroom.wire.text import storable
@@ -80,12 +80,10 @@ async def upload(request: Request) -> Response:
         files.check_size(visit.node, declared_size(request))
         async with visit.node.part(Crowds).uploading(visit.caller.workspace):
             file = await files.store(
-                visit.node, visit.caller.workspace, visit.caller.handle, name, request.stream()
+                visit.node, visit.caller.workspace, visit.caller.handle, name, chunks_of(request)
             )
     except ValidationError as error:
         raise invalid(error) from None
-    except ClientDisconnect:
-        raise cut_off() from None
     return answer_response(Answer(200, file.model_dump_json().encode()))
 
 
