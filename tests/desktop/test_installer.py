@@ -24,7 +24,7 @@ def test_the_linux_installer_leads_to_a_live_chat(screen, tmp_path):
 
     app.start("--home", up.home, "--port", up.port)
     app.click("Your name")
-    app.type("Maya\n")
+    app.enter("Maya")
     until(lambda: app.evaluate("location.pathname") == "/start", "the first steps")
     workspace = json.loads(up.run("admin", "overview", "--json").stdout)["workspaces"][0]["slug"]
     sam = up.token(workspace, "sam")

@@ -37,8 +37,7 @@ def has_badge(app):
 
 def write(app, text, page=""):
     app.click("Message #launch", page)
-    app.type(text)
-    app.press("Return")
+    app.enter(text)
 
 
 async def test_the_window_shows_a_live_chat_and_notifies_from_the_tray(crew, people, app, wait):
@@ -47,7 +46,7 @@ async def test_the_window_shows_a_live_chat_and_notifies_from_the_tray(crew, peo
 
     def story():
         app.start("--url", link)
-        app.click("launch")
+        app.click("Message #launch")
         wait(sam.post(launch, "The build is green"))
         app.until_text("The build is green")
         write(app, "Ship it")
@@ -73,7 +72,8 @@ async def test_the_window_shows_a_live_chat_and_notifies_from_the_tray(crew, peo
         until(lambda: not app.screen.windows("Crewroom$"), "the window to hide")
         assert app.start_again() == 0
         assert app.window() == window
-        app.quit()
+        app.choose_in_tray(from_the_end=1)
+        app.until_ended()
 
     await asyncio.to_thread(story)
 
@@ -83,11 +83,10 @@ async def test_panels_pop_out_files_download_and_links_leave(crew, people, app, 
     _, sam, launch = people
     link, notes = await crew.sign_in_link(member="maya"), await sam.upload("notes.txt", b"Launch on Friday")
     outside = f"http://127.0.0.1:{free_port()}/plan"
-    await sam.post(launch, f"See [the plan]({outside})", files=[notes["id"]])
+    await sam.post(launch, f"See [the plan]({outside})", attachments=[notes["id"]])
 
     def story():
         app.start("--url", link)
-        app.click("launch")
         app.click("the plan")
         until(lambda: app.opened == [outside], "the system's browser")
         for name in "notes.txt", "notes (1).txt":
@@ -136,22 +135,22 @@ async def test_a_server_is_chosen_once_and_waited_for_while_it_is_away(crew, peo
         wait(crew.stop_server())
         app.start()
         app.click("https://crew.example.com")
-        app.type("not an address\n")
+        app.enter("not an address")
         app.until_text("That is not a web address")
         app.press("ctrl+a")
-        app.type(link + "\n")
+        app.enter(link)
         app.until_text(f"Cannot reach 127.0.0.1:{crew.port}")
         wait(crew.start_server())
-        app.click("launch")
+        app.click("Message #launch")
         app.screen.xdotool("windowsize", "--sync", app.window(), 900, 640)
         until(lambda: app.evaluate("innerWidth") == 900)
         app.quit()
 
         app.start()
-        app.click("launch")
+        app.click("Message #launch")
         assert app.screen.place(app.window())[2:] == (900, 640)
         app.process.send_signal(signal.SIGTERM)
-        assert app.process.wait(PATIENCE) == 0
+        app.until_ended()
 
     await asyncio.to_thread(story)
 
@@ -173,7 +172,7 @@ async def test_settings_a_newer_version_and_chinese(crew, people, app, wait, tmp
         app.click_notice()
         app.until_text("This server runs Crewroom 98.0")
         app.click("Start at login")
-        until(entry.exists)
+        until(lambda: app.evaluate("document.querySelector('[role=switch]').ariaChecked") == "true")
         assert '"crewroom" "desktop" "--hidden"' in entry.read_text()
 
         app.click("Account")
@@ -185,12 +184,12 @@ async def test_settings_a_newer_version_and_chinese(crew, people, app, wait, tmp
         until(lambda: app.opened == [f"{releases}/get"], "the release's page")
 
         app.click("桌面应用")
-        app.click("登录时启动")
+        app.choose_in_tray(from_the_end=4)
         until(lambda: not entry.exists())
         app.click("关闭窗口后继续运行")
         until(lambda: '"close_to_tray": false' in (app.settings_folder / "settings.json").read_text())
         app.press("ctrl+w")
-        assert app.process.wait(PATIENCE) == 0
+        app.until_ended()
 
     await asyncio.to_thread(story)
 
@@ -209,7 +208,7 @@ async def test_a_providers_page_signs_in_within_the_window_and_gets_no_bridge(cr
         until(lambda: app.evaluate("location.origin") == provider.url and app.evaluate("!!document.forms[0]"))
         assert app.evaluate("[typeof crewroomDesktop, typeof qt]") == ["undefined", "undefined"]
         app.evaluate("document.querySelector('input[name=sub]').focus()")
-        app.type("maya\n")
+        app.enter("maya")
         app.until_text("Unlink")
         assert app.opened == []
         app.quit()
@@ -225,17 +224,20 @@ def test_a_home_is_started_and_stopped_with_the_app_unless_it_was_running(screen
         up.start()
         up.call(up.token(), "room_create", name="launch", members=[])
         app.start("--home", up.home, "--port", up.port)
-        app.click("launch")
+        app.click("Message #launch")
         app.press("ctrl+w")
-        assert app.process.wait(PATIENCE) == 0
+        app.until_ended()
         assert up.is_healthy()
         app.start()
-        app.click("launch")
+        app.click("Message #launch")
     app.until_text("Crewroom is not running")
     app.click("Start it")
     write(app, "Back again")
     child = psutil.Process(Home(up.home).running().pid)
     assert child.ppid() == app.process.pid
+    assert app.start_again("--home", up.home) == app.start_again("--url", f"{up.url}/people") == 0
+    until(lambda: app.evaluate("location.pathname") == "/people", "the page that was asked for")
+    assert is_alive(child)
     assert not [name for name in child.environ() if name in ("QT_API", "QTWEBENGINE_DISABLE_SANDBOX")]
     parts = [child, *child.children(recursive=True)]
     app.quit()

@@ -88,6 +88,9 @@ class DesktopApp:
 
     def quit(self):
         self.press("ctrl+q")
+        self.until_ended()
+
+    def until_ended(self):
         assert self.process.wait(PATIENCE) == 0, self.log
         assert "Traceback" not in self.log, self.log
 
@@ -116,6 +119,15 @@ class DesktopApp:
 
     def click_tray(self, button=1):
         self._click_at(self.tray, 16, 16, button)
+
+    def choose_in_tray(self, from_the_end):
+        def in_view():
+            return set(self.screen.xdotool("search", "--onlyvisible", "--class", "crewroom").split())
+
+        before = in_view()
+        self.click_tray(button=3)
+        until(lambda: in_view() - before, "the tray's menu")
+        self.press(*["Up"] * from_the_end, "Return")
 
     def tray_picture(self):
         left, top, width, height = self.screen.place(self.tray)
@@ -152,6 +164,10 @@ class DesktopApp:
 
     def type(self, text):
         self.screen.xdotool("type", "--delay", 2, text)
+
+    def enter(self, text):
+        self.type(text)
+        self.press("Return")
 
     def press(self, *keys):
         self.screen.xdotool("key", *keys)

@@ -90,8 +90,12 @@ class _Desktop:
         if wish.release_feed is None:
             self._read_feed()
         if wish.hidden:
-            QTimer.singleShot(_TRAY_PATIENCE_MS, lambda: self._has_tray() or self._window.show_minimized())
+            QTimer.singleShot(_TRAY_PATIENCE_MS, self._stay_within_reach)
         self._take_wishes()
+
+    def _stay_within_reach(self) -> None:
+        if not self._has_tray():
+            self._window.show_minimized()
 
     def _take_wishes(self) -> None:
         if not self._quitting:
@@ -103,8 +107,7 @@ class _Desktop:
             self._preferences.release_feed, self._in_feed = wish.release_feed or None, None
             self._preferences.save()
             self._read_feed()
-        is_there = wish.target == self._preferences.target and self._connection.is_listening
-        if wish.target and not (is_there and wish.page == "/"):
+        if wish.target and not (self._connection.shows(wish.target) and wish.page == "/"):
             self._connection.connect_to(wish.target, wish.page)
         if not wish.hidden:
             self._window.bring_forward()

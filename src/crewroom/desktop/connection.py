@@ -61,6 +61,7 @@ class Connection(QObject):
     def connect_to(self, target: Target | None, page: str = "/") -> None:
         if target is None:
             return self.choose()
+        target = self._meant_by(target)
         known = target == self._preferences.target
         self._wanted, self._failures, self._retried = page, 0, None
         if isinstance(target, Local):
@@ -74,6 +75,9 @@ class Connection(QObject):
             self._show(own_pages.waiting(self._words, self._words("connecting"), target.url))
         return self._reach(target, start=True)
 
+    def shows(self, target: Target) -> bool:
+        return self.is_listening and self._meant_by(target) == self._preferences.target
+
     def reconnect(self) -> None:
         here = page_of(written(self.page.url())) if self.page.is_home else self._wanted
         self.connect_to(self._preferences.target, "/" if here.startswith("/sign-in") else here)
@@ -86,7 +90,7 @@ class Connection(QObject):
             self.connect_to(self._preferences.target, page)
 
     def signed_in(self) -> None:
-        self.is_listening, self._may_sign_in = True, False
+        self.is_listening, self._may_sign_in, self._wanted = True, False, "/"
 
     def choose(self, typed: str | None = None, problem: str = "") -> None:
         target = self._preferences.target
@@ -103,6 +107,13 @@ class Connection(QObject):
     def _home(self) -> Local:
         return self._preferences.last_home or self._servers.usual_home()
 
+    def _meant_by(self, target: Target) -> Target:
+        """Another name for the home that is running must not count as leaving it, which would stop it."""
+        if isinstance(target, Remote):
+            return (self._preferences.target or target) if target.url == self.origin else target
+        last = self._preferences.last_home
+        return last if last and target == Local(home=last.home) else target
+
     def _server_at(self, target: Target) -> Server:
         if target not in self._known:
             self._known[target] = self._servers.at(target)
@@ -115,6 +126,7 @@ class Connection(QObject):
             self._preferences.last_home = target
         self._preferences.save()
         if before and before is not self._server:
+            self.origin = None
             self._leaving = threading.Thread(target=before.leave)
             self._leaving.start()
         self.changed.emit()

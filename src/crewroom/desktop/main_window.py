@@ -40,7 +40,7 @@ class MainWindow:
         self._add_way_back()
         self._serve(connection.page)
         connection.page.loadFinished.connect(lambda: self._view.setZoomFactor(preferences.zoom))
-        connection.changed.connect(lambda: connection.is_listening or self._close_opened())
+        connection.changed.connect(self._follow_connection)
 
     @property
     def is_in_front(self) -> bool:
@@ -83,6 +83,10 @@ class MainWindow:
         window = windows.OpenedWindow(request, page, self._preferences, self._words)
         self._opened.add(window)
         window.destroyed.connect(lambda: self._opened.discard(window))
+
+    def _follow_connection(self) -> None:
+        if not self._connection.is_listening:
+            self._close_opened()
 
     def _close_opened(self) -> None:
         for window in list(self._opened):

@@ -23,6 +23,8 @@ _log = logging.getLogger(__name__)
 _LINKS = {"http", "https", "mailto"}
 _EDITORS = {"vscode", "cursor", "zed", "idea", "pycharm", "webstorm"}
 _OWN_ORIGIN = "null"
+# A link in a message asks for a tab, and so cannot open a window that floats above all others.
+_BY_SCRIPT = QWebEngineNewWindowRequest.DestinationType.InNewDialog
 
 
 def written(url: QUrl) -> str:
@@ -91,7 +93,7 @@ class Page(QWebEnginePage):
         if not (self.is_home and self._is_servers(url)):
             if request.isUserInitiated() and url.scheme() in _LINKS:
                 QDesktopServices.openUrl(url)
-        elif url.path().startswith("/window/"):
+        elif url.path().startswith("/window/") and request.destination() == _BY_SCRIPT:
             self.wants_window.emit(request)
         elif url.path().startswith("/api/"):
             self.download(url)
