@@ -123,3 +123,9 @@ def test_every_verb_is_listed_and_has_help_for_each_of_its_fields(running, capsy
 @pytest.mark.full
 def test_help_needs_no_server(up):
     assert "chat post" in up.run("chat", "--help").stdout
+
+
+def test_help_is_a_word_too_and_a_group_alone_lists_its_commands(up):
+    assert up.run("help", "admin", "backup").stdout.startswith("usage: crewroom admin backup")
+    alone = up.run("admin")
+    assert alone.returncode == 2 and "rotate-key" in alone.stderr

@@ -115,6 +115,7 @@ async def test_the_most_verbose_log_holds_no_secret_and_sigterm_drains(database_
                 room = await maya.room("deals")
                 await maya.post(room, text)
                 await maya.call("chat_search", query=text)
+                await maya.refused("chat_read", room="nowhere")
 
                 # PostgreSQL's error quotes the row that it refused.
                 owner = await asyncpg.connect(database_url)
@@ -147,6 +148,7 @@ async def test_the_most_verbose_log_holds_no_secret_and_sigterm_drains(database_
     secrets += [feed.rpartition("/")[2][:-4], TOKEN.partition(":")[2], METRICS_TOKEN, "crew:dummy"]
     assert [each for each in secrets if each in log] == []
     lines = [json.loads(line) for line in log.splitlines()]
+    assert [line.get("reason") for line in lines if line.get("verb") == "chat_read"] == ["no_such_room"]
     assert {"chat_post", "session_redeem", "/api/v1/feeds/{secret}.ics"} <= {
         each.get("verb") for each in lines
     }

@@ -9,6 +9,6 @@ def add_figure(commands: Commands) -> None:
 
     about = "Add .vrm models and .vrma motions, for the whole workspace."
     take = add_command(steps, "import", "figure_files:import_figures", about)
-    take.add_argument("files", metavar="FILE", nargs="+")
+    take.add_argument("files", metavar="FILE", nargs="+", help="a .vrm or .vrma file")
     take.add_argument("--name", help="default: a model's own title, or else the file's name")
     add_server(take)

@@ -8,7 +8,7 @@ def add_memory(commands: Commands) -> None:
 
     about = "List the entries in a CLAUDE.md, an AGENTS.md or an export, and save them once you agree."
     take = add_command(steps, "import", "memory_files:import_file", about)
-    take.add_argument("file", metavar="FILE", help="or - to read stdin")
+    take.add_argument("file", metavar="FILE", help="a Markdown file, or - to read stdin")
     answer = take.add_mutually_exclusive_group()
     answer.add_argument("--dry-run", action="store_true", help="only list them")
     answer.add_argument("--yes", action="store_true", help="save them without asking")

@@ -32,6 +32,8 @@ def main() -> None:
 
 def _run(words: Sequence[str]) -> None:
     parser = command_line.parser()
+    if words and words[0] == "help":
+        words = [*words[1:], "--help"]
     if not words:
         parser.print_help()
     elif command_line.is_a_verb(parser, words):

@@ -37,4 +37,6 @@ class Parser(argparse.ArgumentParser):
         return {name: command for group in groups for name, command in group.choices.items()}
 
     def error(self, message: str) -> NoReturn:
+        if self.commands and message.startswith("the following arguments are required"):
+            self.exit(2, self.format_help())
         self.exit(2, f"{message[0].upper()}{message[1:]}. See `{self.prog} --help`.\n")

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from functools import cache
-from json import dumps
+from json import dumps, loads
 from urllib.parse import quote
 
 from pydantic import ValidationError
@@ -52,6 +52,8 @@ async def call(request: Request) -> Response:
     answer = await callers.call_verb(
         visit, verb, await read_body(request), request.headers.get("idempotency-key")
     )
+    if answer.status != 200:
+        request.scope[calls_log.REASON] = loads(answer.body)["reason"]
     if verb.name == post_door.VERB:
         visit.node.part(post_door.Regulars).remember(request.scope, visit.caller)
     response = answer_response(answer)

@@ -26,6 +26,8 @@ _TITLES = {"claude": CLAUDE.title, "codex": CODEX.title} | {name: each.title for
 # Each with a module that shows it is installed, and what it is for.
 _EXTRAS = {
     "browser": ("playwright", "agents to use a browser"),
+    "control": ("comtypes" if identity.NAME == "windows" else "Xlib", "agents to use this desktop"),
+    "desktop": ("PySide6", "the desktop window"),
     "office": ("docx", "agents to read and write Office files and PDFs"),
     "s3": ("obstore", "files in S3"),
     "valkey": ("valkey", "Valkey between nodes"),

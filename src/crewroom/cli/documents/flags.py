@@ -36,7 +36,7 @@ def add_context(commands: Commands) -> None:
     show.add_argument("version", nargs="?", type=_VERSION, metavar="VERSION", help="default: the newest")
     diff.add_argument("before", nargs="?", type=_VERSION, metavar="FROM", help="default: the last but one")
     diff.add_argument("after", nargs="?", type=_VERSION, metavar="TO", help="default: the newest")
-    write.add_argument("file", metavar="FILE", help="or - to read the text from stdin")
+    write.add_argument("file", metavar="FILE", help="a text file, or - to read stdin")
     write.add_argument(
         "--base-version",
         type=_VERSION,

@@ -34,7 +34,7 @@ def _add_data(admin: Commands) -> None:
     backup = add_command(admin, "backup", "operator.backup:backup", about)
     backup.add_argument("file", metavar="FILE", help="a new file, a folder to make one in, or - for stdout")
     backup.add_argument("--without-key", action="store_true", help="leave out the secret key")
-    about = "with a passphrase, which is asked for unless CREWROOM_BACKUP_PASSPHRASE is set"
+    about = "encrypt it with a passphrase, which is asked for unless CREWROOM_BACKUP_PASSPHRASE is set"
     backup.add_argument("--encrypt", action="store_true", help=about)
     backup.add_argument("--allow-missing-files", action="store_true", help="go on if uploads have been lost")
 

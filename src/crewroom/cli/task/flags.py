@@ -28,7 +28,13 @@ def add_task(commands: Commands) -> None:
 
     listing = add_command(steps, "list", "task.showing:list_tasks", "List the board's tasks.")
     listing.add_argument(
-        "--state", dest="states", nargs="+", action="extend", choices=STATES, help="default: all but closed"
+        "--state",
+        dest="states",
+        nargs="+",
+        action="extend",
+        choices=STATES,
+        metavar="STATE",
+        help=f"{', '.join(STATES)} (default: all but closed)",
     )
     listing.add_argument("--assignee", metavar="HANDLE", help="only this member's")
     listing.add_argument("--project", metavar="NAME", help="only this project's")
@@ -83,10 +89,13 @@ def _add_waiting(command: Parser) -> None:
     goal.add_argument(
         "--until",
         choices=("delivered", "closed"),
-        help="default: closed in a project, where `delivered` is a green, reviewed delivery; else delivered",
+        help="where to stop (default: closed in a project, else delivered). "
+        "In a project, delivered means checked and reviewed too",
     )
     goal.add_argument(
-        "--accept", action="store_true", help="accept such a delivery, and wait until it closes"
+        "--accept",
+        action="store_true",
+        help="accept a checked and reviewed delivery, and wait until it closes",
     )
     command.add_argument(
         "--timeout", type=between(1, 30 * 86_400), metavar="SECONDS", help="stop waiting; the task goes on"
