@@ -38,7 +38,7 @@ TRANSLATED_BY_CODE = r"""
     | bridges/words | notifications/words
 """
 ELSEWHERE = re.compile("|".join([FOR_MODELS, FOR_PROGRAMS_AND_OPERATORS, TRANSLATED_BY_CODE]), re.VERBOSE)
-IN_A_TERMINAL = re.compile(r"(cli|desktop)/.*|system/services")
+IN_A_TERMINAL = re.compile(r"(cli|desktop|admin/checkup)/.*|system/services")
 # How the sentences begin that go to a model, git or a log, or that are shown by their code.
 NOT_SHOWN = (
     "These instructions ",

@@ -30,9 +30,9 @@ async def test_the_keyboard_reaches_actions_in_either_language_and_any_result(la
     await assert_accessible(maya)
     await maya.get_by_role("option", name="T-1 Reword").click()
 
-    await expect(button(maya, "Send")).to_be_visible()
+    await expect(button(maya, "Send")).to_have_count(2)
     await type_in_switcher(maya, "send\n")
-    await expect(button(maya, "Send")).to_be_hidden()
+    await expect(button(maya, "Send")).to_have_count(1)
     assert (await launch.maya.call("worklist_get", task="T-1"))["state"] == "open"
 
     await type_in_switcher(maya, "退款 policy\n")

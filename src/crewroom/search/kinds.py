@@ -124,10 +124,14 @@ async def _mails(call: Call, args: SearchWorkspace) -> Found:
 
 async def _without_mails(call: Call, found: list[Message]) -> list[Message]:
     """A mail also stands in its thread's room as a message, and would be found twice."""
-    threads = [message.room for message in found if is_mail(message.room)]
+    found = [each for each in found if not (is_mail(each.room) and mails.is_id(each.nonce))]
+    # An agent's final text becomes a mail only after it is posted, so it has no such nonce.
+    threads = [each.room for each in found if is_mail(each.room)]
+    if not threads:
+        return found
     rows = await call.db.fetch("SELECT unnest(messages) AS id FROM mails WHERE thread = ANY ($1)", threads)
-    of_mails = {row["id"] for row in rows}
-    return [message for message in found if message.id not in of_mails]
+    replies = {row["id"] for row in rows}
+    return [each for each in found if each.id not in replies]
 
 
 async def _messages(call: Call, args: SearchWorkspace) -> Found:

@@ -17,7 +17,7 @@ type Address = { q?: string; kind?: string; in?: string; by?: string };
 
 const KINDS: Kind[] = ["message", "task", "memory", "document", "mail"];
 const SETTLE_MS = 200;
-const OF_EACH_KIND = 5;
+const OF_EACH_KIND = 3;
 const FIRST_PAGE = 30;
 const MOST = 200;
 

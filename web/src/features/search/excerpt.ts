@@ -7,7 +7,7 @@ const TERM = new RegExp(`[${UNSPACED}]+|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}]
 const SPACED_START = /^[\p{Script=Latin}\d]/u;
 
 /** The part of a text around its first hit. Parts at odd places are hits. One line needs a short `leadIn`. */
-export function excerpt(text: string, query: string, leadIn?: number): string[] {
+export function excerpt(text: string, query: string, leadIn = LEAD_IN): string[] {
   // Folded one character at a time, so that every place in it is the same place in the text.
   const plain = text.replace(/./gs, (character) =>
     folded(character).length === 1 ? folded(character) : character,
@@ -19,7 +19,7 @@ export function excerpt(text: string, query: string, leadIn?: number): string[] 
   const hits = terms.length ? [...plain.matchAll(new RegExp(pattern.join("|"), "gu"))] : [];
 
   const first = hits[0]?.index ?? 0;
-  const earliest = first < (leadIn ?? LENGTH / 2) ? 0 : first - (leadIn ?? LEAD_IN);
+  const earliest = first < 2 * leadIn ? 0 : first - leadIn;
   // At the start of a word, if there is one before the hit.
   const start = earliest && earliest + text.slice(earliest, first).indexOf(" ") + 1;
   const end = start + LENGTH;

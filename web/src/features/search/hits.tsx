@@ -10,8 +10,7 @@ import { excerpt } from "./excerpt";
 import { t } from "./strings";
 
 const ICONS = { task: SquareKanban, document: FileText, memory: Brain, mail: Mail, message: MessageSquare };
-const LEAD_IN = 60;
-const LEAD_IN_ON_ONE_LINE = 16;
+const LEAD_IN_ON_ONE_LINE = 12;
 
 function titleOf({ kind, title, room: id, thread }: Hit): string {
   if (kind === "memory") return memoryWords(title as Memory["type"]);
@@ -83,7 +82,7 @@ export function HitLink({ hit, query }: HitProps) {
           </span>
         </span>
         <span className="wrap-anywhere line-clamp-3 text-sm text-soft">
-          <Marked text={textOf(hit)} query={query} leadIn={LEAD_IN} />
+          <Marked text={textOf(hit)} query={query} />
         </span>
       </span>
     </Link>
