@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given, settings
@@ -177,3 +178,19 @@ def test_the_way_out_takes_one_literal_command_and_nothing_else():
     assert command_in(f' {PROGRAM} "git push"\n') == "git push"
     for rest in ("git push", "'a' 'b'", "'a'; ls", '"$(id)"', "'a' > log", "'a\0'", f"'{'a' * 20_000}'"):
         assert command_in(f"{PROGRAM} {rest}") is None
+
+
+def test_where_an_engine_may_use_powershell_only_plain_commands_share_an_always(setup, monkeypatch):
+    monkeypatch.setattr("crewroom.computer.risk.ENGINES_SPEAK_POSIX", False)
+    # PowerShell takes a curly quote for a straight one.
+    two_commands = "echo 'a’; del notes.txt; ‘b'"
+    assert shell_kind(two_commands) == f"shell: {two_commands}"
+    assert shell_kind("git status --short") == "shell: git status"
+    assert shell_risk("cat env:PATH", setup.folder, setup)[0] == "dangerous"
+
+
+def test_on_a_mac_another_spelling_of_crewrooms_home_is_still_not_the_agents_own(setup, monkeypatch):
+    monkeypatch.setattr("crewroom.system.paths.sys", SimpleNamespace(platform="darwin"))
+    around = replace(setup, hidden=setup.folder / "Crewroom")
+    assert read_risk("crewroom/secret-key", around)[0] == "dangerous"
+    assert read_risk("notes.txt", around)[0] == "safe"

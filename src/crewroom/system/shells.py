@@ -13,6 +13,9 @@ from crewroom.system.processes import excuse
 ENGINES_SPEAK_POSIX = sys.platform != "win32"
 """On Windows a vendor's engine may hand a command to PowerShell or cmd.exe, which read it differently."""
 
+PYTHON = "python" if sys.platform == "win32" else "python3"
+"""What a person's own Python is called."""
+
 if sys.platform == "win32":
     FOR_THE_MODEL = " This is Windows, and your shell is Git Bash."
 elif sys.platform == "darwin":

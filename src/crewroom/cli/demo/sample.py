@@ -6,8 +6,9 @@ from pathlib import Path
 
 from crewroom.cli.demo.features import Edit
 from crewroom.cli.terminal import Problem
+from crewroom.system.shells import PYTHON
 
-CHECK = "python3 -B -m unittest"
+CHECK = f"{PYTHON} -B -m unittest"
 
 _README = """\
 # tipjar

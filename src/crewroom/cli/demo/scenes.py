@@ -11,6 +11,7 @@ from crewroom.cli.demo.receipts import RECEIPTS
 from crewroom.cli.demo.sample import CHECK, FIX
 from crewroom.cli.demo.task_scenes import plan
 from crewroom.cli.scripted_model import Say, Use
+from crewroom.system.shells import PYTHON
 
 SUGGESTIONS = """\
 - `add avatar upload`: a plan, parallel work, a review and a merge
@@ -56,7 +57,7 @@ def _show_around(_asked: str) -> Scene:
 
 
 def _confirm(_asked: str) -> Scene:
-    shares = yield run("I believe nothing until I have seen it run.", "python3 tipjar.py 100 3")
+    shares = yield run("I believe nothing until I have seen it run.", f"{PYTHON} tipjar.py 100 3")
     if shares.exit_code != 0:
         return stuck(shares)
     if shares.output.endswith("= $100.00"):
@@ -77,7 +78,7 @@ def _run_the_tests(_asked: str) -> Scene:
 
 def _split_a_bill(asked: str) -> Scene:
     bill, people = BILL.findall(asked)[0]
-    shares = yield run("I will try it the way a customer would.", f"python3 tipjar.py {bill} {people}")
+    shares = yield run("I will try it the way a customer would.", f"{PYTHON} tipjar.py {bill} {people}")
     if shares.exit_code != 0:
         return stuck(shares)
     adds_up = shares.output.endswith(f"= ${float(bill):.2f}")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from crewroom.computer.folders import BadFolder, find_folder
 from crewroom.computer.git.running import Git
+from crewroom.system.shells import PYTHON
 from crewroom.wire.git import Problem
 from crewroom.wire.projects import MOST_BRANCHES, Examine, Examined, without_secrets
 
@@ -25,8 +26,8 @@ _HABITS = {
     "poetry.lock": ("poetry run pytest", "poetry install"),
     "Cargo.toml": ("cargo test", ""),
     "go.mod": ("go test ./...", ""),
-    "pyproject.toml": ("python3 -m pytest", ""),
-    "pytest.ini": ("python3 -m pytest", ""),
+    "pyproject.toml": (f"{PYTHON} -m pytest", ""),
+    "pytest.ini": (f"{PYTHON} -m pytest", ""),
     "package.json": ("npm test", "npm install --no-package-lock"),
     "Gemfile": ("bundle exec rake test", "bundle install"),
     "mix.exs": ("mix test", "mix deps.get"),
