@@ -3,6 +3,7 @@ import { useState } from "react";
 import { call, onEvent, type PhoneCode, refresh, useAction } from "@/api";
 import { useMe, useSession } from "@/features/roster";
 import { isPhone, TokenRow, useTokens } from "@/features/tokens";
+import { keepOnlyFor } from "@/lib/belongings";
 import { askPhone, inPhoneApp } from "@/lib/phone";
 import { Button, ConfirmDialog, Notice, RefusalNotice, Section, toastRefusal } from "@/ui";
 import { Prose } from "@/ui/Prose";
@@ -103,6 +104,12 @@ function Phones() {
   );
 }
 
+async function leaveServer() {
+  await call("session_end", {});
+  await keepOnlyFor(undefined);
+  await askPhone("Server.choose");
+}
+
 function ThisApp() {
   const [asking, setAsking] = useState(false);
   return (
@@ -116,7 +123,7 @@ function ThisApp() {
           title={t("change")}
           description={t("changeHint", { host: location.host })}
           action={t("leave")}
-          onConfirm={() => call("session_end", {}).then(() => askPhone("Server.choose"))}
+          onConfirm={leaveServer}
           onClose={() => setAsking(false)}
         />
       )}
