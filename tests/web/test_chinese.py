@@ -22,6 +22,7 @@ FOR_MODELS = r"""
     | computer/(skills|tools/(browser|fs|office))/.*
     | computer/tools/(shell_tools|way_out|mcp/(offer|results))
     | computer/engines/managed/(compaction|context|history|shelf|tool_groups|toolbox)
+    | computer/desktop/.* | agents/desktop_shapes | wire/desktop | figures/playing
     | computer/engines/acp/(permissions|command_line)
     | computer/engines/(claude/hooks|codex/(approvals|gated|steering)|utterance) | computer/git/visit
     | knowledge/(memory/proposing|documents/conflicts|notes/verbs) | mail/waking

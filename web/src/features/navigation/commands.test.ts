@@ -33,6 +33,7 @@ const OTHERWISE: Record<string, string> = {
   $room: "A mail's search result.",
   "/plans/$plan": "Its tasks, and its card, are search results.",
   "/window/$panel/$room": "A panel that is popped out of the workbench.",
+  "/window/figure": "The figure's own window on the desktop, which its command opens.",
   "/consent": "Another app sends a person here.",
   "/welcome": "For someone who is not signed in.",
   "/join": "For someone who is not signed in.",

@@ -26,7 +26,9 @@ export function useAddresses(): Record<Stop, string | undefined> {
   const task = (title: string) => tasks.find((each) => each.title === title);
   const [styling, tip] = [task("Follow the system's dark mode"), task("Work out the tip")];
   const thread = useVerb("mail_list", {}).data?.threads[0];
-  const document = useVerb("document_list", {}).data?.documents.find(({ name }) => name === "How a bill is split");
+  const document = useVerb("document_list", {}).data?.documents.find(
+    ({ name }) => name === "How a bill is split",
+  );
   return {
     room: room ? `/rooms/${room.id}` : "/",
     needsMe: "/needs-me",

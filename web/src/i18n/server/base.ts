@@ -12,6 +12,7 @@ export const refusals = {
   read_only: "数据库目前只读，无法保存，请稍后再试。",
   crowded: "这个工作区等待中的请求太多，请稍后再试。",
   no_such_applicant: "这份申请已不在等待中，可能已有其他管理员处理。",
+  cut_off: "连接中断了，请重新发送。",
 };
 
 export const sentences = {
@@ -60,4 +61,5 @@ export const sentences = {
     "含有无法保存的 NUL 或损坏的 Unicode 字符",
   "The server could not store the computer's answer. The server's log has the cause. Try again.":
     "服务器无法保存电脑的回答，原因见服务器日志。请重试。",
+  "No more of the body came for {} s. Send it again.": "有 {} 秒没有收到后续内容，请重新发送。",
 };
