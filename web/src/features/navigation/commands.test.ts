@@ -3,7 +3,6 @@ import { createElement } from "react";
 import { renderToString } from "react-dom/server";
 import { expect, test, vi } from "vitest";
 import { queryClient } from "@/api";
-import { useAllCommands } from "./allCommands";
 import type { Command, InView } from "./command";
 import { ranked } from "./ranking";
 
@@ -16,6 +15,7 @@ vi.hoisted(() => {
   vi.stubGlobal("document", { documentElement: { dataset: {} }, addEventListener: nothing });
   vi.stubGlobal("window", { setTimeout: nothing });
 });
+vi.mock("@/lib/media", async (real) => ({ ...(await real()), useNarrow: () => false }));
 
 const SOURCES = import.meta.glob<string>("../../app/*.{ts,tsx}", {
   eager: true,
@@ -45,13 +45,20 @@ const OTHERWISE: Record<string, string> = {
 
 const IN_VIEW = { room: { id: "room_1", kind: "group", joined: true }, task: "task_1" } as InView;
 
+const signIn = (role: string) =>
+  queryClient.setQueryData(["session_get", {}], { me: { handle: "maya", role }, workspace: {} });
+
+// As in the app, the commands load once someone is signed in.
+signIn("owner");
+const { useAllCommands } = await import("./allCommands");
+
 function Listing({ view, commands }: { view: InView; commands: Command[] }) {
   commands.push(...useAllCommands(view));
   return null;
 }
 
 function commandsFor(view: InView, role = "owner") {
-  queryClient.setQueryData(["session_get", {}], { me: { handle: "maya", role }, workspace: {} });
+  signIn(role);
   const commands: Command[] = [];
   const listing = createElement(Listing, { view, commands });
   renderToString(createElement(QueryClientProvider, { client: queryClient }, listing));
