@@ -56,7 +56,7 @@ def acp_environment(home, model_url):
     provider = {
         "npm": "@ai-sdk/openai-compatible",
         "options": {"baseURL": f"{model_url}/v1", "apiKey": "{env:SCRIPTED_KEY}"},
-        "models": {"default": {}, "large": {}},
+        "models": {"default": {}, "large": {"modalities": {"input": ["text", "image"], "output": ["text"]}}},
     }
     opencode = {
         "$schema": "https://opencode.ai/config.json",

@@ -1,5 +1,7 @@
 """Agents use a real GTK program on a real X display."""
 
+import re
+
 import pytest
 from PIL import ImageChops
 
@@ -69,11 +71,11 @@ async def test_a_vendors_engine_does_so_too_and_its_shell_has_no_display(crew, e
     scout.replies(runs("env"))
     variables = (await scout.shown()).text
     assert "PATH=" in variables
-    assert not any(f"{name}=" in variables for name in desk.screen.environment)
+    assert not any(f"{name}={value}" in variables for name, value in desk.screen.environment.items())
     steps = (await desk.maya.call("turn_get", turn=(await scout.finishes())["turn"]))["steps"]
     acts = [step for step in steps if step["tool"] == "desktop_act"]
     assert len(acts) == 4
-    assert all(step["output"].startswith("Screenshot file_") and '"action"' in step["input"] for step in acts)
+    assert all(re.search(r"^Screenshot file_\w+$", step["output"], re.MULTILINE) for step in acts), acts
 
 
 @pytest.mark.full

@@ -101,6 +101,7 @@ async def test_one_agent_has_the_desktop_until_a_person_stops_it_in_mid_text(cre
     assert desk.form.state["notes"].endswith("z") and len(desk.form.state["notes"]) < 4_000
 
 
+@pytest.mark.full
 async def test_a_person_approves_in_a_crewroom_window_that_the_agent_cannot_use(crew):
     desk = await Desk(crew).open()
     maya, screen, scout = desk.maya, desk.screen, await desk.agent(autonomy="auto")

@@ -24,7 +24,7 @@ export const t = strings("steps", {
     desktop_click: "Click",
     desktop_double_click: "Double-click",
     desktop_right_click: "Right-click",
-    desktop_type: "Type",
+    desktop_type: "Type into",
     desktop_key: "Press",
     desktop_scroll: "Scroll",
     desktop_drag: "Drag",
