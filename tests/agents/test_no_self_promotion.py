@@ -49,6 +49,7 @@ async def test_an_agent_is_refused_every_way_up_that_its_owner_has(crew, token):
         ("triage_set", {"engine": "managed", "model": "openai-chat/scout"}),
         ("pod_variable", {"computer": "built-in", "name": "ANTHROPIC_BASE_URL", "value": "mine"}),
         ("computer_update", {"computer": "built-in", "max_turns": 1_000}),
+        ("computer_update", {"computer": "built-in", "desktop_control": True}),
         ("member_role", {"member": "scout", "role": "admin"}),
         ("routing_set", {"plans_run_unasked": True}),
         ("project_create", {"name": "mine", "path": str(crew.folder), "branch": "main", "check": "true"}),

@@ -50,6 +50,7 @@ HARMLESS = {
     "reason": "No.",
     "verdict": "approve",
     "action": "cancel",
+    "what": "windows",
     "summary": "Fine.",
     "project": "absent",
     "path": "absent",
@@ -169,6 +170,8 @@ def probes(verb, targets, own):
     base = {name: values[name] for name in fields if fields[name].is_required() and name not in targets}
     if verb.name == "calendar_import":
         base["file"] = "absent"
+    if verb.name == "desktop_act":
+        base |= {"action": "click", "ref": "absent"}
     required = {
         name: own.get(name, targets[name])
         for name in fields
