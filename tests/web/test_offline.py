@@ -59,7 +59,7 @@ async def test_a_phone_opens_offline_queues_a_message_and_delivers_it_once(launc
     assert not [path for path in cached if path.startswith("/api/")]
     assets = [web_app.STATIC / path[1:] for path in cached if re.fullmatch(r"/assets/.*\.js", path)]
     # The first screen's is the one large script.
-    assert sum(asset.stat().st_size > 110_000 for asset in assets) == 1
+    assert sum(asset.stat().st_size > 210_000 for asset in assets) == 1
 
     await page.context.set_offline(True)
     phone = await page.context.new_page()

@@ -4,7 +4,7 @@ import fs from "node:fs/promises";
 import path from "node:path";
 
 // Past this, a part is a library that one page uses, such as three.js.
-const HEAVY_BYTES = 100_000;
+const HEAVY_BYTES = 200_000;
 const ALWAYS = /^(index\.html|theme\.js|favicon.*\.svg|icon-192\.png)$|-latin-wght-.*\.woff2$/;
 
 /** From Vite's output, and the names of all files in `folder`: what `worker/shell.ts` knows as BUILD. */
@@ -20,7 +20,7 @@ export async function describeBuild(output, folder, names) {
   }
 
   const first = needs(entry);
-  const isLight = (chunk) => first.includes(chunk) || chunk.code.length < HEAVY_BYTES;
+  const isLight = (chunk) => first.includes(chunk) || Buffer.byteLength(chunk.code) < HEAVY_BYTES;
   const wanted = new Set([entry]);
   for (const chunk of wanted) {
     const later = chunk.dynamicImports.map((name) => needs(chunks.get(name)));

@@ -87,7 +87,9 @@ function OpenTask({ task }: { task: Task }) {
         </h1>
         {record?.private && <Lock role="img" aria-label={t("private")} className="size-3.5 text-faint" />}
         <span className="flex-1" />
-        <OpenInEditor task={task} />
+        <span className="contents touch:max-sm:hidden">
+          <OpenInEditor task={task} />
+        </span>
         <WorkbenchControls />
         {record && <TaskMenu record={record} />}
       </TopBar>
