@@ -20,6 +20,7 @@ import rattler
 
 import crewroom
 from crewroom.cli.places import cache_folder
+from tests.support.crew import eventually
 
 WINE = Path("/usr/lib/wine/wine64")
 SOURCE = Path(crewroom.__file__).parents[1]
@@ -45,8 +46,10 @@ class Program:
         self._reading = asyncio.create_task(self._read())
 
     async def ended(self):
-        await self._reading
-        return await self.process.wait()
+        await eventually(lambda: self.process.returncode is not None, 400)
+        # Under Wine, whatever it has left running keeps the pipe open.
+        await asyncio.wait([self._reading], timeout=2)
+        return self.process.returncode
 
     async def _read(self):
         async for line in self.process.stdout:

@@ -214,7 +214,7 @@ async def test_a_stand_in_for_postgres_stops_in_order_and_never_outlives_its_par
     folder = windows.disk / "数据 base"
 
     holder = await windows.start("-c", CLUSTER, 900, CREWROOM_CACHE_DIR=r"C:\cache")
-    await eventually(lambda: "private" in holder.output or holder.process.returncode is not None)
+    await eventually(lambda: " private\r" in holder.output or holder.process.returncode is not None)
     assert re.search(r"@127\.0\.0\.1:\d+/postgres is private", holder.output), holder.output
     assert windows.processes("postmaster")
     holder.process.kill()

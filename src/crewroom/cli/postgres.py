@@ -37,7 +37,7 @@ def running_cluster(folder: Path, major: int = POSTGRES_MAJOR) -> Iterator["Clus
             locks.lock(lock)
         except BlockingIOError:
             raise Problem(f"Another process is using the database in {folder}. Stop it first.") from None
-        cluster = Cluster(folder.resolve(), stack.enter_context(host.new_door(folder)), major)
+        cluster = Cluster(folder.resolve(), stack.enter_context(host.new_door(folder.resolve())), major)
         stack.callback(cluster.stop)
         cluster.start()
         yield cluster

@@ -4,6 +4,7 @@ import ctypes
 import sys
 from ctypes import c_int, c_size_t, c_ssize_t, c_void_p
 from ctypes.wintypes import BOOL, DWORD, HANDLE, HWND, LONG, LPCWSTR, LPWSTR, POINT, SHORT, UINT, WCHAR, WORD
+from typing import Any
 
 assert sys.platform == "win32"
 
@@ -12,7 +13,7 @@ user32, kernel32, gdi32, dwmapi = (
 )
 EachWindow = ctypes.WINFUNCTYPE(BOOL, HWND, c_ssize_t)
 
-for function, result, *arguments in (
+_SIGNATURES: tuple[tuple[Any, ...], ...] = (
     (user32.SetProcessDpiAwarenessContext, BOOL, HANDLE),
     (user32.EnumWindows, BOOL, EachWindow, c_ssize_t),
     (user32.IsWindowVisible, BOOL, HWND),
@@ -41,7 +42,8 @@ for function, result, *arguments in (
     (kernel32.CreateMutexW, HANDLE, c_void_p, BOOL, LPCWSTR),
     (gdi32.CreateFontW, HANDLE, *[c_int] * 5, *[DWORD] * 8, LPCWSTR),
     (dwmapi.DwmGetWindowAttribute, LONG, HWND, DWORD, c_void_p, DWORD),
-):
+)
+for function, result, *arguments in _SIGNATURES:
     function.restype, function.argtypes = result, arguments
 
 
