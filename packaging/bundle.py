@@ -51,7 +51,9 @@ def fill(prefix: Path, installed_at: str | None = None) -> None:
     python = prefix / ("python.exe" if identity.NAME == "windows" else "bin/python3")
     uv = Path(sys.executable).with_name("uv")
     say("Installing Crewroom and its packages…")
-    run(uv, "pip", "install", "--quiet", "--python", python, "-r", "requirements/desktop.txt", ".")
+    # A link to uv's cache could change while the installer is being packed.
+    into = ["--python", str(python), "--link-mode", "copy"]
+    run(uv, "pip", "install", "--quiet", *into, "-r", "requirements/desktop.txt", ".")
     for place in [prefix / "include", prefix / "conda-meta", prefix / "share/man", prefix / "share/doc"]:
         shutil.rmtree(place, ignore_errors=True)
     (qt,) = prefix.glob("[Ll]ib/**/site-packages/PySide6")

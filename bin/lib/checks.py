@@ -32,6 +32,7 @@ DESKTOP = {
     "python3-gi": "/usr/lib/python3/dist-packages/gi",
     "gir1.2-gtk-3.0": "/usr/share/doc/gir1.2-gtk-3.0",
     "dunst": "/usr/bin/dunst",
+    "xcompmgr": "/usr/bin/xcompmgr",
     "trayer": "/usr/bin/trayer",
     **{library: f"/usr/share/doc/{library}" for library in ON_DEBIAN},
 }

@@ -12,6 +12,7 @@ import pytest
 
 from crewroom.cli.home import Home
 from tests.support.desktop_app import DesktopApp
+from tests.support.puppets import imported, puppet
 from tests.support.sign_in_providers import RealProvider, offer
 from tests.support.up import PATIENCE, Up, free_port, is_alive, until
 
@@ -106,22 +107,52 @@ async def test_panels_pop_out_files_download_and_links_leave(crew, people, app, 
         until(lambda: ("maya", "Half a thought, finished") in wait(sam.lines(launch)), "her message")
         app.press("ctrl+w")
         until(lambda: app.evaluate("!!document.querySelector('textarea')"), "the composer to come back")
+        app.quit()
 
-        app.evaluate(f"void open('/window/files/{launch}#floating', '', 'width=300,height=400')")
-        app.until_text("Files", "/window/")
-        floating = app.window("/window/")
-        left, top, *size = app.screen.place(floating)
-        assert size == [300, 400]
-        app.evaluate("onpointerdown = () => crewroomDesktop.send({ type: 'drag' })", "/window/")
-        app.screen.xdotool("mousemove", "--window", floating, 150, 350, "mousedown", 1)
-        until(
-            lambda: (
-                app.screen.xdotool("mousemove_relative", "--", -5, -5)
-                or app.screen.place(floating)[0] < left - 50
-            )
-        )
-        app.screen.xdotool("mouseup", 1)
-        assert app.screen.place(floating)[1] < top
+    await asyncio.to_thread(story)
+
+
+@pytest.mark.full
+async def test_a_figure_floats_in_a_see_through_window_that_can_be_dragged(crew, people, app, wait):
+    maya, _, launch = people
+    link, model = await crew.sign_in_link(member="maya"), await imported(maya, puppet(1))
+    screen = app.screen
+
+    def shows_the_shirt(window):
+        left, top, width, height = screen.place(window)
+        colours = screen.picture().crop((left, top, left + width, top + height)).getcolors(2**20)
+        return sum(count for count, (red, _, blue) in colours if blue > 200 and red < 90) > 100
+
+    def story():
+        screen.start("xcompmgr")
+        # Chromium gives Xvfb's software renderer no WebGL unless it is told to.
+        app.env["QTWEBENGINE_CHROMIUM_FLAGS"] += " --ignore-gpu-blocklist --disable-gpu-compositing"
+        app.start("--url", link)
+        app.click("Message #launch")
+        wait(maya.call("room_figure", room=launch, figure=model["id"]))
+        floating = app.window("/window/figure")
+        until(lambda: shows_the_shirt(floating), "the figure")
+        left, top, *size = screen.place(floating)
+        assert size == [320, 480]
+        # One corner lies over the main window, and the other over the bare screen.
+        seen = screen.picture().getpixel
+        assert seen((left + 5, top + 5)) == seen((left - 5, top + 5)) != seen((left + 315, top + 400))
+        assert seen((left + 315, top + 400)) == seen((left + 325, top + 400))
+
+        def pull():
+            screen.xdotool("mousemove_relative", "--", -5, -5)
+            return screen.place(floating)[0] < left - 50
+
+        screen.xdotool("mousemove", "--window", floating, 160, 300, "mousedown", 1)
+        until(pull, "the window to follow")
+        screen.xdotool("mouseup", 1)
+        app.evaluate("resizeTo(250, 300)", "/window/figure")
+        until(lambda: screen.place(floating)[2:] == (250, 300), "the new size")
+        place = screen.place(floating)
+        app.click("3D avatar")
+        until(lambda: not screen.windows("^3D avatar"), "the window to close")
+        app.click("3D avatar")
+        assert screen.place(app.window("/window/figure")) == place
         app.quit()
 
     await asyncio.to_thread(story)

@@ -102,8 +102,8 @@ class OpenedWindow(QWebEngineView):
         self._take_size(request.requestedGeometry() if size.width() else QRect(0, 0, 800, 700))
         placed = restore_place(self, self._name, preferences)
         if floats:
-            page.setBackgroundColor(Qt.GlobalColor.transparent)
-            self._take_size(request.requestedGeometry())
+            # Set any earlier, it does not reach the page that is being adopted.
+            page.loadFinished.connect(lambda: page.setBackgroundColor(Qt.GlobalColor.transparent))
             if not placed:
                 corner = QGuiApplication.primaryScreen().availableGeometry().bottomRight()
                 self.move(corner - self.rect().bottomRight() - _MARGIN)
