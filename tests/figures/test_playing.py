@@ -55,9 +55,8 @@ async def test_a_program_moves_it_through_the_api_for_the_rooms_readers_alone(cr
     assert "figure.played" not in [frame["type"] for frame in outside.frames]
 
 
-@pytest.mark.parametrize(
-    "engine", ["claude", *(pytest.param(each, marks=pytest.mark.full) for each in ["codex", *ACP_MODELS])]
-)
+@pytest.mark.full
+@pytest.mark.parametrize("engine", [*MODELS, *ACP_MODELS])
 async def test_a_vendors_engine_that_is_already_running_gets_the_tool_with_the_model(crew, engine):
     acp, model = engine in ACP_MODELS, (MODELS | ACP_MODELS)[engine]
     environment = acp_environment if acp else vendor_environment

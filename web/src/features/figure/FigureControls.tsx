@@ -1,4 +1,5 @@
 import { Hand, Info, X, ZoomIn, ZoomOut } from "lucide-react";
+import { useState } from "react";
 import { type Figure, type RoomView, useAction } from "@/api";
 import { IconButton, Popover, toastRefusal } from "@/ui";
 import { Repertoire } from "./Repertoire";
@@ -11,12 +12,16 @@ const SHEET = "max-h-(--radix-popper-available-height) w-80 overflow-y-auto p-3"
 /** The buttons of a room's figure, in the panel and in the desktop's window. */
 export function FigureControls({ room, model }: { room: RoomView; model: Figure }) {
   const closeUp = useViewing((viewing) => viewing.closeUp);
-  const playing = useAction("figure_play", { onError: toastRefusal });
+  const [picking, setPicking] = useState(false);
+  // The list would cover what it has set going.
+  const playing = useAction("figure_play", { onMutate: () => setPicking(false), onError: toastRefusal });
   return (
     <>
       {room.joined && !room.archived && (
         <Popover
           label={t("play")}
+          open={picking}
+          onOpenChange={setPicking}
           align="end"
           className={SHEET}
           trigger={<IconButton size="sm" icon={Hand} label={t("play")} />}

@@ -14,8 +14,8 @@ import { creditOf } from "./Terms";
 
 const LEAST = { width: 180, height: 220 };
 const AT_FIRST = { right: 16, top: 60, width: 248, height: 400 };
-const ON_A_PHONE = { right: 8, top: 56, width: 210, height: 280 };
-const HANDLE = "flex h-6 touch:h-9 touch-none items-center rounded-md text-faint";
+const ON_A_PHONE = { right: 8, top: 56, width: 210, height: 300 };
+const HANDLE = "flex h-6 touch:h-11 touch-none items-center rounded-md text-faint";
 
 function within(page: DOMRect, place: Place): Place {
   const width = between(LEAST.width, place.width, page.width);
@@ -82,7 +82,7 @@ export function FigurePanel({ room, model }: { room: RoomView; model: Figure }) 
           data-handle
           aria-label={t("resize")}
           {...sizing}
-          className={`${HANDLE} touch:w-9 w-6 shrink-0 cursor-nesw-resize justify-center`}
+          className={`${HANDLE} touch:w-11 w-6 shrink-0 cursor-nesw-resize justify-center`}
         >
           <MoveDiagonal />
         </button>

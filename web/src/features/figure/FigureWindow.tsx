@@ -1,5 +1,5 @@
 import { MoveDiagonal2 } from "lucide-react";
-import { useEffect, useLayoutEffect, useState } from "react";
+import { useEffect, useState } from "react";
 import { useRoom } from "@/features/rooms";
 import { dragWindow } from "@/lib/desktop";
 import { useTitle } from "@/lib/title";
@@ -27,9 +27,6 @@ export function FigureWindow() {
   useCuesOf(id, stage);
   useTitle(t("avatar"));
 
-  useLayoutEffect(() => {
-    document.body.style.background = "transparent";
-  }, []);
   useEffect(() => {
     if (!wanted) window.close();
   }, [wanted]);

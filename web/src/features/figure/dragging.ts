@@ -13,13 +13,13 @@ export function dragging(moved: (x: number, y: number) => void) {
   return {
     onPointerDown(start: PointerEvent<HTMLElement>) {
       if (start.button !== 0 || (start.target as Element).closest("button:not([data-handle])")) return;
-      const handle = start.currentTarget;
+      const handle: HTMLElement = start.currentTarget;
       const held = new AbortController();
       handle.setPointerCapture(start.pointerId);
       handle.addEventListener(
         "pointermove",
         ({ screenX, screenY }) => moved(screenX - start.screenX, screenY - start.screenY),
-        { signal: held.signal },
+        held,
       );
       handle.addEventListener("lostpointercapture", () => held.abort(), held);
     },

@@ -37,7 +37,7 @@ export const t = strings("figure", {
     resize: "Resize: drag, or use the arrow keys",
     drawn: "{{name}}, a 3D avatar",
     noWebGl:
-      "This browser has no WebGL 2, which a 3D avatar needs. Turn on graphics acceleration in its settings, or use another browser.",
+      "A 3D avatar needs WebGL 2, and there is none here. Turn on graphics acceleration, update the graphics driver, or use another browser.",
     undrawable: "This model could not be drawn. Try again, or export it anew. ({{detail}})",
     retry: "Try again",
     terms: "Author and licence",
@@ -125,7 +125,7 @@ export const t = strings("figure", {
     move: "移动 {{name}}：拖动或按方向键",
     resize: "调整大小：拖动或按方向键",
     drawn: "虚拟形象 {{name}}",
-    noWebGl: "此浏览器没有虚拟形象所需的 WebGL 2。请在浏览器设置里开启图形加速，或换一个浏览器。",
+    noWebGl: "这里没有虚拟形象所需的 WebGL 2。请开启图形加速、更新显卡驱动，或换一个浏览器。",
     undrawable: "无法绘制这个模型。请重试，或重新导出。（{{detail}}）",
     retry: "重试",
     terms: "作者与许可",

@@ -109,7 +109,11 @@ export class Stage {
     const [from, to, across] = this.closeUp ? [0.48, 1.1, 0.56] : [-0.04, 1.2, 0.86];
     const shown = tall * Math.max(to - from, (across * height) / width);
     const distance = shown / 2 / Math.tan((FIELD_DEGREES / 2) * MathUtils.DEG2RAD);
-    this.camera.position.set(0, min.y + tall * from + shown / 2, distance);
+    this.camera.position.set(
+      0,
+      min.y + (this.closeUp ? tall * to - shown / 2 : tall * from + shown / 2),
+      distance,
+    );
     Object.assign(this.camera, { aspect: width / height, near: distance / 10, far: distance * 10 });
     this.camera.updateProjectionMatrix();
     // Resizing clears the canvas, which would flicker until the next frame.
