@@ -6,6 +6,7 @@ import pytest
 from websockets.sync.client import connect
 
 from crewroom.cli.demo.avatars import AVATARS
+from crewroom.cli.demo.receipts import RECEIPTS
 from tests.support.demo import running_demo
 from tests.support.repos import Repo
 from tests.support.up import PATIENCE, is_alive, until
@@ -60,6 +61,12 @@ class Visitor:
             self.call("dispatch_accept", task=self.waits_for(title, stage="ready")["id"])
         for title in titles:
             self.waits_for(title, outcome="done")
+
+    def sits_through_the_opening(self):
+        for part in RECEIPTS.parts:
+            self.waits_for(part.title)
+            self.waits_for(part.title, outcome="done")
+        return self.report_on(RECEIPTS.title)
 
     def report_on(self, title):
         """Each task's agent and rounds of review."""
@@ -129,7 +136,7 @@ def test_the_opening_fills_every_page_and_all_of_it_goes_at_the_end(demo):
 @pytest.mark.full
 def test_a_visitor_watches_two_more_requests_land(demo):
     maya = Visitor(demo)
-    assert maya.report_on("Tips and receipts") == [("relay", 2), ("pixel", 1), ("sage", 1)]
+    assert maya.sits_through_the_opening() == [("relay", 2), ("pixel", 1), ("sage", 1)]
     assert "ValueError" in maya.repo.read("tips.py")
     assert [author for author, _ in maya.asks("FIX IT", "allow")] == ["forge"]
     assert maya.asks("add avatar upload")[0][1].startswith("Four tasks.")
@@ -159,7 +166,7 @@ def test_a_visitor_watches_two_more_requests_land(demo):
 def test_the_other_scenes_and_what_it_has_no_lines_for(demo):
     maya = Visitor(demo)
     assert not maya.call("computer_list")["computers"][0]["facts"]["sandbox"]
-    maya.report_on("Tips and receipts")
+    maya.sits_through_the_opening()
     assert "landed already" in maya.asks("print a receipt")[0][1]
     assert "Ran 5 tests" in maya.asks("@sage run the tests")[0][1]
     assert "| `tips.py` | 4 |" in maya.asks("@scout show me around")[0][1]

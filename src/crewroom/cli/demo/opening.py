@@ -58,4 +58,4 @@ def _see_it_through(ben: Client, plan: str) -> None:
                 ben.call("dispatch_accept", task=task["id"])
         return all(task["state"] == "closed" for task in tasks)
 
-    until(has_ended, "The demo's plan did not land")
+    until(has_ended, "The demo's plan did not land", seconds=900)

@@ -6,15 +6,11 @@ from typing import Any
 
 from crewroom.cli.terminal import Problem
 
-_PATIENCE_SECONDS = 120
 
-
-def until(condition: Callable[[], Any], failure: str) -> Any:
-    deadline = time.monotonic() + _PATIENCE_SECONDS
+def until(condition: Callable[[], Any], failure: str, seconds: int = 120) -> Any:
+    deadline = time.monotonic() + seconds
     while not (result := condition()):
         if time.monotonic() > deadline:
-            raise Problem(
-                f"{failure} within {_PATIENCE_SECONDS} seconds. Look for the cause above, and try again."
-            )
+            raise Problem(f"{failure} within {seconds} seconds. Look for the cause above, and try again.")
         time.sleep(0.15)
     return result
