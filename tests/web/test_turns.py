@@ -99,7 +99,7 @@ async def test_a_turn_is_stopped_fails_in_words_and_is_tried_again(crew, launch,
     await expect(receipts(maya, "think hard")).to_contain_text("No such model")
     await assert_accessible_in_both_themes(maya)
     ben = await page_for(launch.ben, launch.path, locale="zh-CN")
-    await expect(message(ben, "think hard")).to_contain_text("请在智能体的设置中另选一个")
+    await expect(message(ben, "think hard")).to_contain_text("拒绝了调用：HTTP 400 (“No such model”)")
     await button(ben, "重试").click()
     await expect(message(maya, "Done.")).to_be_visible()
 
