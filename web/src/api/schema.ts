@@ -397,7 +397,7 @@ export interface Api {
     };
     dispatch_comment: {
       input: Comment;
-      output: Crewroom_Work_Shapes__Finding;
+      output: Finding;
     };
     dispatch_deliver: {
       input: Deliver;
@@ -4270,7 +4270,7 @@ export interface Comment {
 /**
  * A reviewer's or a person's remark on a delivery.
  */
-export interface Crewroom_Work_Shapes__Finding {
+export interface Finding {
   id: string;
   delivery: string;
   author: string;
@@ -4367,7 +4367,7 @@ export interface TaskRecord {
   documents: FollowedDocument[];
   claims: Claim[];
   deliveries: Delivery[];
-  findings: Crewroom_Work_Shapes__Finding[];
+  findings: Finding[];
   merges: Merge[];
   /**
    * The newest 1,000 entries, oldest first.
@@ -6532,9 +6532,9 @@ export interface WrittenNote {
   next: string;
 }
 export interface Checkup {
-  findings: Crewroom_Admin_Checkup_Findings__Finding[];
+  findings: Diagnosis[];
 }
-export interface Crewroom_Admin_Checkup_Findings__Finding {
+export interface Diagnosis {
   /**
    * Such as `database`, `providers` or `mail`. One check may have several findings.
    */

@@ -8,14 +8,14 @@ import httpx2
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidStatus, WebSocketException
 
-from crewroom.admin.checkup.findings import Finding, State, found
+from crewroom.admin.checkup.findings import Diagnosis, State, found
 from crewroom.kernel.settings import Settings
 from crewroom.models.failures import caused_by
 
 _SECONDS = 8
 
 
-async def public_url(settings: Settings, *, serving: bool) -> list[Finding]:
+async def public_url(settings: Settings, *, serving: bool) -> list[Diagnosis]:
     return [found("public_url", *await _judged(settings, serving))]
 
 

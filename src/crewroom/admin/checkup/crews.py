@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from crewroom.admin.checkup.findings import Finding, State, found
+from crewroom.admin.checkup.findings import Diagnosis, State, found
 from crewroom.agents import computers, roster
 from crewroom.agents.computer_questions import Questions
 from crewroom.agents.computer_shapes import Computer
@@ -38,14 +38,14 @@ async def _everywhere(node: Node, read: Callable[[Change], Awaitable[list[Item]]
     return items
 
 
-async def providers(node: Node) -> list[Finding]:
+async def providers(node: Node) -> list[Diagnosis]:
     async def read(change: Change) -> list[Endpoint]:
         return [
             (await stored.endpoint_for(change, f"{each.name}/")).endpoint
             for each in await stored.every(change)
         ]
 
-    async def tried(where: str, endpoint: Endpoint) -> Finding:
+    async def tried(where: str, endpoint: Endpoint) -> Diagnosis:
         try:
             async with places:
                 models = await catalog.models(endpoint)
@@ -61,7 +61,7 @@ async def providers(node: Node) -> list[Finding]:
     return await asyncio.gather(*(tried(*each) for each in every)) or [found("providers", "skipped", none)]
 
 
-async def mailboxes(node: Node) -> list[Finding]:
+async def mailboxes(node: Node) -> list[Diagnosis]:
     """As the last look found them, since another would take mail in."""
 
     async def read(change: Change) -> list[tuple[str, str | None]]:
@@ -76,7 +76,7 @@ async def mailboxes(node: Node) -> list[Finding]:
     ]
 
 
-async def agents(node: Node) -> list[Finding]:
+async def agents(node: Node) -> list[Diagnosis]:
     async def read(change: Change) -> list[tuple[Agent, Computer, str]]:
         known = {each.id: each for each in await computers.everyone(change)}
         return [

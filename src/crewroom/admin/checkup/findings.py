@@ -7,7 +7,7 @@ from crewroom.kernel.shapes import Output
 State = Literal["ok", "skipped", "warning", "failed"]
 
 
-class Finding(Output):
+class Diagnosis(Output):
     check: str
     """Such as `database`, `providers` or `mail`. One check may have several findings."""
     state: State
@@ -16,8 +16,8 @@ class Finding(Output):
 
 
 class Checkup(Output):
-    findings: list[Finding]
+    findings: list[Diagnosis]
 
 
-def found(check: str, state: State, message: str) -> Finding:
-    return Finding(check=check, state=state, message=message)
+def found(check: str, state: State, message: str) -> Diagnosis:
+    return Diagnosis(check=check, state=state, message=message)

@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Coroutine
 
 from crewroom.admin.checkup import address, crews, services
-from crewroom.admin.checkup.findings import Finding, found
+from crewroom.admin.checkup.findings import Diagnosis, found
 from crewroom.kernel.calls import Node
 from crewroom.kernel.outages import CONNECTION_LOST, refusal_for
 from crewroom.kernel.settings import Settings
 
 SECONDS = 25
 
-Checks = dict[str, Coroutine[None, None, list[Finding]]]
+Checks = dict[str, Coroutine[None, None, list[Diagnosis]]]
 
 
 def of_settings(settings: Settings, *, serving: bool) -> Checks:
@@ -31,13 +31,13 @@ def of_the_database(node: Node) -> Checks:
     }
 
 
-async def of_a_node(node: Node) -> list[Finding]:
+async def of_a_node(node: Node) -> list[Diagnosis]:
     return await together(
         of_settings(node.settings, serving=True) | of_the_database(node) | {"agents": crews.agents(node)}
     )
 
 
-async def together(checks: Checks, seconds: int = SECONDS) -> list[Finding]:
+async def together(checks: Checks, seconds: int = SECONDS) -> list[Diagnosis]:
     tasks = {check: asyncio.create_task(work) for check, work in checks.items()}
     try:
         # Not a timeout, which would wait for a frozen database to hear that the query is off.
@@ -48,7 +48,7 @@ async def together(checks: Checks, seconds: int = SECONDS) -> list[Finding]:
             task.cancel()
 
 
-def _outcome(check: str, task: asyncio.Task[list[Finding]]) -> list[Finding]:
+def _outcome(check: str, task: asyncio.Task[list[Diagnosis]]) -> list[Diagnosis]:
     if not task.done():
         why = "It did not answer in time. Check that it is running, and the network on the way to it."
         return [found(check, "failed", why)]

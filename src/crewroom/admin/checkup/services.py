@@ -2,7 +2,7 @@
 
 import asyncio
 
-from crewroom.admin.checkup.findings import Finding, found
+from crewroom.admin.checkup.findings import Diagnosis, found
 from crewroom.kernel.calls import Node
 from crewroom.kernel.file_stores import store_of
 from crewroom.kernel.refusals import Unavailable
@@ -13,7 +13,7 @@ _PROMISES = ("fsync", "synchronous_commit")
 _VALKEY_SECONDS = 10
 
 
-async def database(node: Node) -> list[Finding]:
+async def database(node: Node) -> list[Diagnosis]:
     (row,) = await node.pool.fetch(
         """
         SELECT split_part(current_setting('server_version'), ' ', 1) AS version,
@@ -32,7 +32,7 @@ async def database(node: Node) -> list[Finding]:
     return [found("database", "ok", f"PostgreSQL {row['version']}, with {row['size'] / 1e6:,.0f} MB.")]
 
 
-async def files(settings: Settings) -> list[Finding]:
+async def files(settings: Settings) -> list[Diagnosis]:
     if not settings.s3_bucket:
         return []
     try:
@@ -44,7 +44,7 @@ async def files(settings: Settings) -> list[Finding]:
     return [found("files", "ok", f"The bucket {settings.s3_bucket} can be read.")]
 
 
-async def valkey(settings: Settings) -> list[Finding]:
+async def valkey(settings: Settings) -> list[Diagnosis]:
     if not settings.valkey_url:
         return []
     from valkey.exceptions import AuthenticationError, ValkeyError
@@ -61,7 +61,7 @@ async def valkey(settings: Settings) -> list[Finding]:
     return [found("valkey", "ok", "It answers.")]
 
 
-async def mail(settings: Settings) -> list[Finding]:
+async def mail(settings: Settings) -> list[Diagnosis]:
     if url := settings.smtp_url:
         if problem := await smtp.problem_with(url, settings.mail_domain):
             return [found("mail", "failed", f"{problem} It is set in CREWROOM_SMTP_URL.")]

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 
 from crewroom import __version__
-from crewroom.admin.checkup.findings import Finding, found
+from crewroom.admin.checkup.findings import Diagnosis, found
 from crewroom.cli.admin import operator_at
 from crewroom.cli.computer.folder import PairedFolder
 from crewroom.cli.doctor import home_folder, report, server, this_computer
@@ -45,9 +45,9 @@ def doctor(home: str | None, url: str | None, json: bool, **listening: str | Non
 
 
 class _Part(threading.Thread):
-    def __init__(self, check: str, findings: Iterator[Finding]) -> None:
+    def __init__(self, check: str, findings: Iterator[Diagnosis]) -> None:
         super().__init__(daemon=True)
-        self._check, self._coming, self._found = check, findings, list[Finding]()
+        self._check, self._coming, self._found = check, findings, list[Diagnosis]()
         self.start()
 
     def run(self) -> None:
@@ -62,7 +62,7 @@ class _Part(threading.Thread):
             why = f"This could not be checked ({cause}). Run it as the user who runs Crewroom."
             self._found.append(found(self._check, "failed", why))
 
-    def findings_by(self, deadline: float) -> list[Finding]:
+    def findings_by(self, deadline: float) -> list[Diagnosis]:
         self.join(max(deadline - time.monotonic(), 0))
         why = f"It gave no answer in {_PATIENCE_SECONDS} s. If it is starting, wait. If not, restart it."
         return [*self._found, *([found(self._check, "failed", why)] if self.is_alive() else [])]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
 from crewroom.admin.checkup import running
-from crewroom.admin.checkup.findings import Finding, State, found
+from crewroom.admin.checkup.findings import Diagnosis, State, found
 from crewroom.cli import postgres, programs
 from crewroom.cli.home import Home
 from crewroom.cli.terminal import Problem
@@ -42,11 +42,11 @@ def reached(home: Home, settings: Settings) -> Iterator[running.Checks]:
         yield {"database": check}
 
 
-async def _only(state: State, message: str) -> list[Finding]:
+async def _only(state: State, message: str) -> list[Diagnosis]:
     return [found("database", state, message)]
 
 
-async def _findings(settings: Settings) -> list[Finding]:
+async def _findings(settings: Settings) -> list[Diagnosis]:
     try:
         db = await migrate.connect(settings.database_url)
         try:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from crewroom.admin.checkup import running
-from crewroom.admin.checkup.findings import Finding, found
+from crewroom.admin.checkup.findings import Diagnosis, found
 from crewroom.cli.client import Client
 from crewroom.cli.doctor import database
 from crewroom.cli.home import Home
@@ -18,7 +18,7 @@ from crewroom.kernel.settings import Settings
 _NO_KEY_YET = "-" * 32
 
 
-def findings(home: Home, listening: dict[str, str | None]) -> Iterator[Finding]:
+def findings(home: Home, listening: dict[str, str | None]) -> Iterator[Diagnosis]:
     try:
         settings = _settings(home, listening)
     except Problem as problem:

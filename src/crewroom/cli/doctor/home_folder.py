@@ -4,7 +4,7 @@ import os
 import shutil
 from collections.abc import Iterator
 
-from crewroom.admin.checkup.findings import Finding, State, found
+from crewroom.admin.checkup.findings import Diagnosis, State, found
 from crewroom.cli.home import Home
 from crewroom.system import files, identity
 
@@ -12,7 +12,7 @@ _TOO_LITTLE = 200 * 10**6
 _LITTLE = 2 * 10**9
 
 
-def findings(home: Home) -> Iterator[Finding]:
+def findings(home: Home) -> Iterator[Diagnosis]:
     yield found("home", *_access(home))
     free = shutil.disk_usage(next(filter(os.path.exists, [home.path, *home.path.parents]))).free
     if free < _LITTLE:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from crewroom import __version__
-from crewroom.admin.checkup.findings import Finding
+from crewroom.admin.checkup.findings import Diagnosis
 from crewroom.cli.tables import one_line
 
 _ORDER = [
@@ -19,12 +19,12 @@ _COLOURS = {"ok": 32, "skipped": 2, "warning": 33, "failed": 31}
 _INDENT = 21
 
 
-def in_order(findings: Iterable[Finding]) -> list[Finding]:
+def in_order(findings: Iterable[Diagnosis]) -> list[Diagnosis]:
     """A newer node may have checks that this version does not know."""
     return sorted(findings, key=lambda each: [*_ORDER, each.check].index(each.check))
 
 
-def as_text(findings: list[Finding]) -> str:
+def as_text(findings: list[Diagnosis]) -> str:
     counts = Counter(each.state for each in findings)
     if counts["failed"] or counts["warning"]:
         verdict = f"Failed: {counts['failed']}. Warnings: {counts['warning']}."
@@ -33,7 +33,7 @@ def as_text(findings: list[Finding]) -> str:
     return "\n".join([f"Crewroom {__version__}\n", *map(_line, findings), f"\n{verdict}"])
 
 
-def _line(finding: Finding) -> str:
+def _line(finding: Diagnosis) -> str:
     state, message = f"{finding.state:9}", one_line(finding.message)
     if sys.stdout.isatty():
         width = max(shutil.get_terminal_size().columns - _INDENT, 30)

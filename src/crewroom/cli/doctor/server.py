@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from crewroom.admin.checkup.findings import Checkup, Finding, found
+from crewroom.admin.checkup.findings import Checkup, Diagnosis, found
 from crewroom.cli.client import Client
 from crewroom.cli.computer.folder import PairedFolder
 from crewroom.cli.doctor.home_folder import is_anothers
 from crewroom.cli.launch import Launch, checked
 
 
-def findings(paired: PairedFolder, listening: dict[str, str | None]) -> Iterator[Finding]:
+def findings(paired: PairedFolder, listening: dict[str, str | None]) -> Iterator[Diagnosis]:
     home = paired.home
     if running := home.running():
         yield from of_a_running_node(Client(running.url, running.operator_credential, local=True))
@@ -24,7 +24,7 @@ def findings(paired: PairedFolder, listening: dict[str, str | None]) -> Iterator
         yield from from_settings.findings(home, listening)
 
 
-def of_a_running_node(operator: Client) -> Iterator[Finding]:
+def of_a_running_node(operator: Client) -> Iterator[Diagnosis]:
     checkup = Checkup.model_validate(operator.call("operator_checkup"))
     yield found("server", "ok", f"It is running at {operator.url}.")
     yield from checkup.findings

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
-from crewroom.admin.checkup.findings import Finding, found
+from crewroom.admin.checkup.findings import Diagnosis, found
 from crewroom.cli import programs
 from crewroom.cli.computer.folder import PairedFolder
 from crewroom.cli.home import Home
@@ -34,7 +34,7 @@ _EXTRAS = {
 }
 
 
-def pairing(folder: PairedFolder) -> Iterator[Finding]:
+def pairing(folder: PairedFolder) -> Iterator[Diagnosis]:
     if not folder.is_paired:
         return
     paired = folder.pairing()
@@ -47,7 +47,7 @@ def pairing(folder: PairedFolder) -> Iterator[Finding]:
         yield found("pairing", "warning", why)
 
 
-def engines_and_sandbox(home: Home) -> Iterator[Finding]:
+def engines_and_sandbox(home: Home) -> Iterator[Diagnosis]:
     # Asking for it would fetch it.
     at_hand = installed.find("bwrap") or programs.is_fetched(programs.BUBBLEWRAP)
     facts = asyncio.run(
@@ -70,7 +70,7 @@ def engines_and_sandbox(home: Home) -> Iterator[Finding]:
         yield found("sandbox", "warning", facts.sandbox_problem)
 
 
-def _of_an_engine(engine: EngineFacts) -> Iterator[Finding]:
+def _of_an_engine(engine: EngineFacts) -> Iterator[Diagnosis]:
     """Only warnings, since no agent may need it. One that does fails the check of the agents."""
     title = _TITLES[engine.command or engine.name]
     if engine.problem and engine.signed_in is not False:
@@ -85,7 +85,7 @@ def _of_an_engine(engine: EngineFacts) -> Iterator[Finding]:
         yield found("logins", "warning", engine.problem)
 
 
-def git() -> Iterator[Finding]:
+def git() -> Iterator[Diagnosis]:
     wanted = f"Projects need git {'.'.join(map(str, OLDEST_GIT))} or later"
     if not shells.find():
         yield found("git", "failed", "Agents have no shell. Install Git for Windows, whose bash they use.")
@@ -102,7 +102,7 @@ def git() -> Iterator[Finding]:
         yield found("git", "ok", f"git {version[0].decode()}")
 
 
-def extras() -> Iterator[Finding]:
+def extras() -> Iterator[Diagnosis]:
     here = [extra for extra, (module, _) in _EXTRAS.items() if find_spec(module)]
     if here:
         yield found("extras", "ok", f"Installed: {', '.join(here)}.")
