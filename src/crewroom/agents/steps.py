@@ -43,9 +43,9 @@ async def of_a_node(change: Change, turn: Turn, node: str) -> list[TurnStep]:
 async def record(change: Change, turn: Turn, step: Step) -> TurnStep:
     # To an engine it is a verb like any other, and those change nothing on the computer.
     changes = step.changes or (step.tool, step.status) == ("desktop_act", "ok")
-    return await _write(
-        change, turn, **step.model_dump(exclude={"type", "forgot", "unheard"}) | {"changes": changes}
-    )
+    fields = step.model_dump(exclude={"type", "forgot", "unheard"})
+    fields["changes"] = changes
+    return await _write(change, turn, **fields)
 
 
 async def has_room(change: Change, turn: Turn) -> bool:
