@@ -16,12 +16,13 @@ _SIGNED_IN = """
 
 async def by_id(change: Change, device: str) -> Device | None:
     row = await change.db.fetchrow(
-        f"SELECT handle, role, carrier, address, language FROM {_SIGNED_IN} WHERE device.id = $1", device
+        f"SELECT handle, role, carrier, sealed_address, language FROM {_SIGNED_IN} WHERE device.id = $1",
+        device,
     )
     if row is None:
         return None
     owner = Caller(change.workspace, row["handle"], "person", row["role"])
-    return Device(device, owner, row["carrier"], row["address"], row["language"])
+    return Device(device, owner, row["carrier"], row["sealed_address"], row["language"])
 
 
 async def for_member(call: Call, device: str | None) -> Device:

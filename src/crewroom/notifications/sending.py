@@ -102,7 +102,7 @@ async def attempt(node: Node, device: Device, parcel: Parcel) -> NotDelivered | 
 async def record(change: Change, device: Device, failure: NotDelivered | None) -> None:
     # The address is compared, since the browser may have brought a new one meanwhile.
     before = await change.db.fetchrow(
-        "SELECT problem, failures FROM push_devices WHERE (id, address) = ($1, $2)",
+        "SELECT problem, failures FROM push_devices WHERE (id, sealed_address) = ($1, $2)",
         *(device.id, device.sealed_address),
     )
     if before is None:

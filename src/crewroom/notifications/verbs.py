@@ -121,10 +121,10 @@ async def subscribe(call: Call, args: PushSubscribe) -> PushSettings:
     )
     device = await call.db.fetchval(
         """
-        INSERT INTO push_devices AS old (id, member, token, carrier, address, endpoint_hash, language)
+        INSERT INTO push_devices AS old (id, member, token, carrier, sealed_address, endpoint_hash, language)
         VALUES ($1, $2, $3, $4, $5, $6, coalesce($7, 'en'))
         ON CONFLICT (workspace_id, token) DO UPDATE SET
-            carrier = $4, address = $5, endpoint_hash = $6, language = coalesce($7, old.language),
+            carrier = $4, sealed_address = $5, endpoint_hash = $6, language = coalesce($7, old.language),
             problem = CASE WHEN old.endpoint_hash = $6 THEN old.problem END,
             rests_until = CASE WHEN old.endpoint_hash = $6 THEN old.rests_until END
         RETURNING id

@@ -47,7 +47,7 @@ async def test_every_use_of_the_key_is_known_to_the_rotation(crew):
         f"SELECT relname, attname FROM pg_attribute JOIN pg_class ON oid = attrelid WHERE {catalog.OURS}"
         " AND relkind = 'r' AND atttypid = 'bytea'::regtype"
     )
-    unknown = [f"{table}.{name}" for table, name in columns if not rekeying.is_sealed(table, name)]
+    unknown = [f"{table}.{name}" for table, name in columns if not rekeying.is_sealed(name)]
     assert [each for each in unknown if not NOT_SEALED.fullmatch(each)] == [], (
         "Name a sealed column `sealed_…`"
     )

@@ -19,8 +19,8 @@ _USELESS = """
 """
 
 
-def is_sealed(table: str, column: str) -> bool:
-    return column.startswith("sealed") or (table, column) == ("push_devices", "address")
+def is_sealed(column: str) -> bool:
+    return column.startswith("sealed")
 
 
 async def move(db: Connection, old: Keys, new: Keys) -> None:
@@ -29,7 +29,7 @@ async def move(db: Connection, old: Keys, new: Keys) -> None:
         await db.execute(_USELESS)
         for table in tables:
             for column in table.columns:
-                if is_sealed(table.name, column):
+                if is_sealed(column):
                     await _reseal(db, table.name, column, old, new)
         await _relock(db, [table for table in tables if table.private], old, new)
         await db.execute("UPDATE installation SET key_print = $1", new.print)

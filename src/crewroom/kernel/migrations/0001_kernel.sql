@@ -41,6 +41,17 @@ CREATE TABLE events (
 CREATE INDEX ON events (workspace_id, subject) WHERE subject IS NOT NULL;
 CALL isolate('events');
 
+-- After a restore, clients hold cursors of events that are lost. New events must not get the same ones, so the log goes on
+-- from the time in microseconds, which no count of events reaches and JavaScript's numbers still hold.
+CREATE FUNCTION skip_lost_cursors() RETURNS void LANGUAGE sql
+BEGIN ATOMIC
+    WITH counter AS (
+        UPDATE event_counters SET last = greatest(last + 1, (extract(epoch FROM clock_timestamp()) * 1000000)::bigint)
+        WHERE workspace_id = current_workspace() RETURNING last
+    )
+    INSERT INTO events (cursor, type, data) SELECT last, 'workspace.restored', '{}' FROM counter;
+END;
+
 CREATE TABLE idempotency_keys (
     workspace_id text NOT NULL,
     member text NOT NULL,
@@ -62,7 +73,30 @@ CREATE TABLE files (
     media_type text NOT NULL,
     size bigint NOT NULL,
     uploader text NOT NULL,
+    -- It was found in use at the age at which an unused upload is removed, and is not looked at again.
+    kept boolean NOT NULL DEFAULT false,
     created_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (workspace_id, id)
 );
+CREATE INDEX ON files (workspace_id, created_at) WHERE NOT kept;
 CALL isolate('files');
+
+CREATE TABLE duties (
+    workspace_id text NOT NULL,
+    kind text NOT NULL,
+    subject text NOT NULL,
+    -- Null while it runs, unless it has been called for again.
+    due_at timestamptz,
+    -- Unique, so that a takeover waits for the holder's key share lock and rescheduling does not.
+    fence text UNIQUE,
+    held_until timestamptz,
+    wakes_at timestamptz NOT NULL GENERATED ALWAYS AS (coalesce(held_until, due_at)) STORED,
+    failures integer NOT NULL DEFAULT 0,
+    -- How far it has followed the event log.
+    cursor bigint NOT NULL,
+    PRIMARY KEY (workspace_id, kind, subject)
+);
+CREATE INDEX ON duties (wakes_at);
+CREATE INDEX ON duties (workspace_id, wakes_at);
+CALL isolate('duties');
+CALL open_to_definer('duties');

@@ -52,12 +52,24 @@ CREATE TABLE ledger (
     cost numeric,
     -- The provider did not report the tokens, so they were worked out from the length of the text.
     estimated boolean NOT NULL,
+    -- A series is one agent's calls of one model. Each call has the totals of its series up to and including
+    -- itself, so that any period is a subtraction.
+    series text NOT NULL GENERATED ALWAYS AS (md5(coalesce(agent, '') || '/' || model)) STORED,
+    calls_so_far bigint NOT NULL,
+    unpriced_calls_so_far bigint NOT NULL,
+    estimated_calls_so_far bigint NOT NULL,
+    input_tokens_so_far numeric NOT NULL,
+    output_tokens_so_far numeric NOT NULL,
+    cache_read_tokens_so_far numeric NOT NULL,
+    cache_write_tokens_so_far numeric NOT NULL,
+    cost_so_far numeric NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (workspace_id, key)
 );
 CREATE INDEX ON ledger (workspace_id, request_id);
 CREATE INDEX ON ledger (workspace_id, turn_id, utterance);
 CREATE INDEX ON ledger (workspace_id, task_id) WHERE task_id IS NOT NULL;
+CREATE UNIQUE INDEX ON ledger (workspace_id, series, created_at);
 CALL isolate('ledger');
 
 -- The ledger's running totals, so that a monthly cap costs no scan. Months are in UTC.

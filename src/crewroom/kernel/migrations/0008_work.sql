@@ -23,6 +23,41 @@ CREATE TABLE projects (
 CREATE UNIQUE INDEX ON projects (workspace_id, lower(name)) WHERE NOT archived;
 CALL isolate('projects');
 
+-- A project's target branch, as its computer last reported it.
+CREATE TABLE branches (
+    workspace_id text NOT NULL,
+    project text NOT NULL,
+    head text,
+    green text,
+    obstacle jsonb,
+    push_obstacle jsonb,
+    -- What the queue has to join before its next task: the branch itself, or a commit of the remote's.
+    diverged boolean NOT NULL DEFAULT false,
+    remote_tip text,
+    -- The two commits of the last attempt to join the remote, which is not repeated unasked.
+    last_joined text,
+    changed_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    PRIMARY KEY (workspace_id, project),
+    FOREIGN KEY (workspace_id, project) REFERENCES projects
+);
+CALL isolate('branches');
+
+-- With no row, a project has had no clean-up.
+CREATE TABLE cleanups (
+    workspace_id text NOT NULL,
+    project text NOT NULL,
+    removed integer NOT NULL DEFAULT 0,
+    in_use integer NOT NULL DEFAULT 0,
+    saved text[] NOT NULL DEFAULT '{}',
+    set_aside text[] NOT NULL DEFAULT '{}',
+    problem text,
+    started_at timestamptz NOT NULL DEFAULT now(),
+    ended_at timestamptz,
+    PRIMARY KEY (workspace_id, project),
+    FOREIGN KEY (workspace_id, project) REFERENCES projects
+);
+CALL isolate('cleanups');
+
 CREATE TABLE task_counters (
     workspace_id text PRIMARY KEY,
     last integer NOT NULL
@@ -74,6 +109,8 @@ CREATE TABLE tasks (
     branch text NOT NULL,
     -- What landed.
     commit text,
+    title_terms tsvector NOT NULL DEFAULT '',
+    terms tsvector NOT NULL DEFAULT '',
     version integer NOT NULL DEFAULT 1,
     created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     moved_at timestamptz NOT NULL DEFAULT clock_timestamp(),
@@ -90,6 +127,8 @@ CREATE INDEX ON tasks (workspace_id, parent) WHERE parent IS NOT NULL;
 CREATE INDEX ON tasks (workspace_id, plan) WHERE plan IS NOT NULL;
 CREATE INDEX ON tasks (workspace_id, request) WHERE request IS NOT NULL;
 CREATE INDEX ON tasks (workspace_id, follows) WHERE follows IS NOT NULL;
+CREATE INDEX ON tasks USING gin (title_terms);
+CREATE INDEX ON tasks USING gin (terms);
 CALL isolate('tasks');
 CALL open_to_definer('tasks');
 
@@ -190,6 +229,25 @@ CREATE TABLE findings (
 CREATE INDEX ON findings (workspace_id, task);
 CALL isolate('findings');
 
+-- The newest commit that the queue has made of a delivery.
+CREATE TABLE merges (
+    workspace_id text NOT NULL,
+    delivery text NOT NULL,
+    task text NOT NULL,
+    commit text NOT NULL,
+    onto text NOT NULL,
+    "check" jsonb,
+    landed boolean NOT NULL DEFAULT false,
+    pull_request text,
+    -- `commit` is on the remote's target branch, and has only to be brought here.
+    merged_there boolean NOT NULL DEFAULT false,
+    created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    PRIMARY KEY (workspace_id, delivery),
+    FOREIGN KEY (workspace_id, delivery) REFERENCES deliveries
+);
+CREATE INDEX ON merges (workspace_id, task);
+CALL isolate('merges');
+
 CREATE TABLE task_history (
     workspace_id text NOT NULL,
     place bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -227,11 +285,145 @@ CREATE TABLE routing_settings (
 );
 CALL isolate('routing_settings');
 
-CREATE FUNCTION busy_workspaces() RETURNS SETOF text LANGUAGE sql STABLE SECURITY DEFINER
-BEGIN ATOMIC
-    SELECT workspaces_with_open_requests() UNION SELECT workspace_id FROM jobs
-    UNION SELECT workspace_id FROM tasks WHERE state <> 'closed' AND NOT halted AND (
-        state IN ('active', 'on_hold', 'merging') OR stage <> 'ready'
-        OR state = 'open' AND (for_crew OR assignee IS NOT NULL)
-    );
-END;
+-- Its room's lock guards a plan, and whoever may read that room may see it.
+CREATE TABLE plans (
+    workspace_id text NOT NULL,
+    id text NOT NULL,
+    title text NOT NULL,
+    -- The document that holds its shared interfaces.
+    document text,
+    state text NOT NULL DEFAULT 'proposed' CHECK (state IN ('proposed', 'approved', 'rejected')),
+    room text NOT NULL,
+    origin jsonb NOT NULL,
+    card text NOT NULL,
+    project text,
+    request text NOT NULL,
+    -- The other requests in which it was proposed again. They count as its planning.
+    revised_in text[] NOT NULL DEFAULT '{}',
+    revision integer NOT NULL DEFAULT 1,
+    task_keys jsonb NOT NULL DEFAULT '{}',
+    author text NOT NULL,
+    asker text NOT NULL,
+    decided_by text,
+    reason text NOT NULL DEFAULT '',
+    version integer NOT NULL DEFAULT 1,
+    created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    PRIMARY KEY (workspace_id, id),
+    FOREIGN KEY (workspace_id, room) REFERENCES rooms,
+    FOREIGN KEY (workspace_id, request) REFERENCES requests
+);
+CREATE INDEX ON plans (workspace_id, request);
+CREATE INDEX ON plans (workspace_id, room) WHERE state = 'proposed';
+CREATE INDEX ON plans (workspace_id, document);
+CALL isolate('plans');
+
+-- Kept under the first of a request's tasks, because a task that no turn worked on has no request.
+CREATE TABLE reports (
+    workspace_id text NOT NULL,
+    task text NOT NULL,
+    -- A task has closed since it was last looked at.
+    due boolean NOT NULL DEFAULT true,
+    message text,
+    PRIMARY KEY (workspace_id, task),
+    FOREIGN KEY (workspace_id, task) REFERENCES tasks
+);
+CREATE INDEX ON reports (workspace_id) WHERE due;
+CALL isolate('reports');
+CALL open_to_definer('reports');
+
+-- What a turn in a bound room started from, so that what it changes can become a task.
+CREATE TABLE room_turns (
+    workspace_id text NOT NULL,
+    turn text NOT NULL,
+    project text NOT NULL,
+    branch text NOT NULL,
+    -- The messages that ask it.
+    asking text[] NOT NULL,
+    -- The task whose code it went on from, and then the one that has its change.
+    task text,
+    -- All up to this commit is in that task.
+    commit text,
+    PRIMARY KEY (workspace_id, turn),
+    FOREIGN KEY (workspace_id, project) REFERENCES projects,
+    FOREIGN KEY (workspace_id, task) REFERENCES tasks
+);
+CREATE INDEX ON room_turns (workspace_id, task) WHERE task IS NOT NULL;
+CALL isolate('room_turns');
+
+-- A task that was already on the board when a request's turn set it going.
+CREATE TABLE adopted_tasks (
+    workspace_id text NOT NULL,
+    request text NOT NULL,
+    task text NOT NULL,
+    PRIMARY KEY (workspace_id, request, task),
+    FOREIGN KEY (workspace_id, task) REFERENCES tasks
+);
+CALL isolate('adopted_tasks');
+
+-- What a subagent has besides its task, whose id and lock it shares.
+CREATE TABLE subagents (
+    workspace_id text NOT NULL,
+    id text NOT NULL,
+    agent text NOT NULL,
+    -- Its parent's turn, which spawned or last continued it, and where that runs.
+    turn text NOT NULL,
+    room text NOT NULL,
+    thread text,
+    -- The same for all that work in one folder.
+    folder_key text NOT NULL,
+    role text NOT NULL,
+    model text NOT NULL,
+    "check" text NOT NULL,
+    state text NOT NULL DEFAULT 'waiting',
+    live boolean NOT NULL GENERATED ALWAYS AS (state IN ('waiting', 'running')) STORED,
+    failure jsonb,
+    -- The message that set it to work, and its own turn on that.
+    message text,
+    own_turn text,
+    -- What it has been sent, and how many of those it has been shown.
+    sent text[] NOT NULL DEFAULT '{}',
+    heard integer NOT NULL DEFAULT 0,
+    -- Its parent has had its outcome.
+    taken boolean NOT NULL DEFAULT false,
+    version integer NOT NULL DEFAULT 1,
+    PRIMARY KEY (workspace_id, id),
+    FOREIGN KEY (workspace_id, id) REFERENCES tasks,
+    FOREIGN KEY (workspace_id, turn) REFERENCES turns
+);
+CREATE INDEX ON subagents (workspace_id, turn);
+CREATE INDEX ON subagents (workspace_id, room);
+CREATE INDEX ON subagents (workspace_id, state) WHERE live;
+CALL isolate('subagents');
+
+-- With no row, the defaults hold.
+CREATE TABLE subagent_settings (
+    workspace_id text PRIMARY KEY REFERENCES workspaces,
+    enabled boolean NOT NULL,
+    -- Each is a provider's id, a slash and a model, so that it outlasts a provider's name.
+    models text[] NOT NULL,
+    choice text NOT NULL
+);
+CALL isolate('subagent_settings');
+
+-- A vendor's engine has no model to hand down, so it needs the list.
+CREATE FUNCTION may_spawn(engine text) RETURNS boolean LANGUAGE sql STABLE
+RETURN coalesce(
+    (SELECT enabled AND (engine = 'managed' OR models <> '{}') FROM subagent_settings), engine = 'managed'
+);
+
+-- A step that set a task or a subagent to work, and the step that took the result.
+CREATE TABLE forks (
+    workspace_id text NOT NULL,
+    turn text NOT NULL,
+    step text NOT NULL,
+    task text NOT NULL,
+    -- The task's turns from this time on are this fork's, up to the task's next fork.
+    since timestamptz NOT NULL,
+    join_turn text,
+    join_step text,
+    PRIMARY KEY (workspace_id, turn, step, task),
+    UNIQUE (workspace_id, task, since),
+    FOREIGN KEY (workspace_id, turn) REFERENCES turns,
+    FOREIGN KEY (workspace_id, task) REFERENCES tasks
+);
+CALL isolate('forks');

@@ -18,5 +18,3 @@ CREATE TABLE figures (
     FOREIGN KEY (workspace_id, file) REFERENCES files
 );
 CALL isolate('figures');
-
-ALTER TABLE rooms ADD figure text, ADD FOREIGN KEY (workspace_id, figure) REFERENCES figures;

@@ -83,3 +83,15 @@ CREATE TABLE calendar_reminders (
     FOREIGN KEY (workspace_id, event) REFERENCES calendar_events ON DELETE CASCADE
 );
 CALL isolate('calendar_reminders');
+
+CREATE TABLE calendar_feeds (
+    workspace_id text NOT NULL REFERENCES workspaces,
+    id text NOT NULL,
+    member text NOT NULL,
+    mine boolean NOT NULL,
+    created_at timestamptz NOT NULL DEFAULT now(),
+    fetched_at timestamptz,
+    PRIMARY KEY (workspace_id, id),
+    UNIQUE (workspace_id, member, mine)
+);
+CALL isolate('calendar_feeds');

@@ -18,20 +18,6 @@ CREATE INDEX ON audit_log (workspace_id, at, id);
 CREATE INDEX ON audit_log (workspace_id, at) WHERE refusal IS NOT NULL;
 CALL isolate('audit_log');
 
--- With no row, people join by invitation only.
-CREATE TABLE signup_policies (
-    workspace_id text PRIMARY KEY,
-    mode text NOT NULL CHECK (mode IN ('invitation', 'waitlist', 'domains')),
-    domains text[] NOT NULL
-);
-CALL isolate('signup_policies');
-CALL open_to_definer('signup_policies');
-
-CREATE FUNCTION workspaces_open_to(its_domains text[]) RETURNS SETOF text LANGUAGE sql STABLE SECURITY DEFINER
-BEGIN ATOMIC
-    SELECT workspace_id FROM signup_policies WHERE mode = 'domains' AND domains && its_domains;
-END;
-
 CREATE TABLE waitlist (
     workspace_id text NOT NULL,
     id text NOT NULL,

@@ -24,11 +24,6 @@ CREATE TABLE pods (
 );
 CALL isolate('pods');
 
-CREATE FUNCTION workspace_of_computer(computer text) RETURNS text LANGUAGE sql STABLE SECURITY DEFINER
-BEGIN ATOMIC
-    SELECT workspace_id FROM computers WHERE id = computer;
-END;
-
 -- These two are functions so that the plans which start every other agent's turn stay as small as they are.
 CREATE FUNCTION pod_is_linked(pod text) RETURNS boolean LANGUAGE sql STABLE
 BEGIN ATOMIC

@@ -1,15 +1,3 @@
-ALTER TABLE tasks ADD title_terms tsvector NOT NULL DEFAULT '', ADD terms tsvector NOT NULL DEFAULT '';
-ALTER TABLE documents ADD name_terms tsvector NOT NULL DEFAULT '';
-
-CREATE INDEX ON tasks USING gin (title_terms);
-CREATE INDEX ON tasks USING gin (terms);
-CREATE INDEX ON documents USING gin (name_terms);
-CREATE INDEX ON documents USING gin (terms);
-CREATE INDEX ON mails USING gin (terms);
-
-CALL open_to_definer('documents');
-CALL open_to_definer('mails');
-
 -- The planner will not use these indexes under the policy. This gives only ids, of the caller's workspace:
 -- the rows are then read under the policy, and through their own access rule.
 CREATE FUNCTION search_index(field text, query tsquery) RETURNS SETOF text LANGUAGE sql STABLE SECURITY DEFINER

@@ -5,8 +5,8 @@ CREATE TABLE push_devices (
     member text NOT NULL,
     token text NOT NULL,
     carrier text NOT NULL,
-    -- Sealed: whoever has it can push to the device.
-    address bytea NOT NULL,
+    -- Whoever has it can push to the device.
+    sealed_address bytea NOT NULL,
     endpoint_hash bytea,
     language text NOT NULL,
     created_at timestamptz NOT NULL DEFAULT now(),

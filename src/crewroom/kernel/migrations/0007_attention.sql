@@ -11,6 +11,7 @@ CREATE TABLE requests (
     max_tokens bigint,
     max_cost numeric,
     paused text,
+    stopped_at timestamptz,
     triage jsonb,
     -- How often each agent has posted each text in each room, by digest.
     repeats jsonb NOT NULL DEFAULT '{}',
@@ -22,6 +23,10 @@ CREATE TABLE requests (
 );
 CREATE INDEX ON requests (workspace_id, room, seq);
 CREATE INDEX ON requests (workspace_id, asker, created_at) WHERE triage ->> 'state' = 'failed';
+CREATE INDEX ON requests (workspace_id, asker, created_at);
+CREATE INDEX ON requests (workspace_id, created_at);
+CREATE INDEX ON requests (workspace_id, room, created_at);
+CREATE INDEX ON requests (workspace_id) WHERE paused IS NOT NULL;
 CALL isolate('requests');
 
 CREATE TABLE receipts (
@@ -121,6 +126,7 @@ CREATE TABLE steers (
     through bigint,
     pending boolean NOT NULL DEFAULT true,
     shown boolean NOT NULL DEFAULT false,
+    waits_cut integer NOT NULL DEFAULT 0,
     -- News from a higher package, and how far into that source's changes it goes.
     source text,
     mark bigint,
@@ -128,6 +134,7 @@ CREATE TABLE steers (
     PRIMARY KEY (workspace_id, turn, number),
     FOREIGN KEY (workspace_id, turn) REFERENCES turns
 );
+CREATE INDEX ON steers (workspace_id, turn) WHERE text <> '' OR through IS NULL;
 CALL isolate('steers');
 
 -- A row lives while a request waits for the small model. `attempt` is its lease's fencing token.
@@ -188,8 +195,3 @@ CREATE TABLE inbox_dismissals (
     FOREIGN KEY (workspace_id, member) REFERENCES members
 );
 CALL isolate('inbox_dismissals');
-
-CREATE FUNCTION workspaces_with_open_requests() RETURNS SETOF text LANGUAGE sql STABLE SECURITY DEFINER
-BEGIN ATOMIC
-    SELECT workspace_id FROM asks UNION SELECT workspace_id FROM triages;
-END;

@@ -1,3 +1,61 @@
+-- A workspace's paired computers, and its settings for the built-in one, whose row has no owner.
+CREATE TABLE computers (
+    workspace_id text NOT NULL REFERENCES workspaces,
+    id text NOT NULL,
+    name text NOT NULL,
+    owner text,
+    -- Kept after revoking, so that its daemon can be told why it is turned away.
+    credential_hash bytea UNIQUE,
+    revoked boolean NOT NULL DEFAULT false,
+    -- Handles besides its owner's, or 'all'.
+    may_place text[] NOT NULL,
+    may_command text[] NOT NULL,
+    desktop_control boolean NOT NULL DEFAULT false,
+    -- Null leaves it to the server's settings.
+    max_turns integer,
+    start_gap_ms integer,
+    facts jsonb,
+    version text,
+    upgrade text,
+    -- The newest connection. Any other closes, on whichever node it is.
+    link text,
+    last_seen timestamptz,
+    replaced_at timestamptz,
+    created_at timestamptz NOT NULL DEFAULT clock_timestamp(),
+    PRIMARY KEY (workspace_id, id),
+    FOREIGN KEY (workspace_id, owner) REFERENCES members
+);
+CREATE UNIQUE INDEX ON computers (workspace_id, lower(name)) WHERE NOT revoked;
+CALL isolate('computers');
+CALL open_to_definer('computers');
+
+CREATE FUNCTION computer_with_credential(hash bytea) RETURNS TABLE (id text, workspace text)
+LANGUAGE sql STABLE SECURITY DEFINER
+BEGIN ATOMIC
+    SELECT id, workspace_id FROM computers WHERE credential_hash = hash;
+END;
+
+CREATE FUNCTION workspace_of_computer(computer text) RETURNS text LANGUAGE sql STABLE SECURITY DEFINER
+BEGIN ATOMIC
+    SELECT workspace_id FROM computers WHERE id = computer;
+END;
+
+-- No tenant table: the built-in computer serves every workspace.
+CREATE TABLE computer_facts (
+    computer text PRIMARY KEY,
+    facts jsonb NOT NULL
+);
+
+-- No tenant table: a pairing has no workspace until someone confirms it.
+CREATE TABLE pairings (
+    code_hash text PRIMARY KEY,
+    credential_hash bytea NOT NULL UNIQUE,
+    name text NOT NULL,
+    platform text NOT NULL,
+    address text NOT NULL,
+    expires_at timestamptz NOT NULL
+);
+
 CREATE TABLE agents (
     workspace_id text NOT NULL,
     handle text NOT NULL,
@@ -19,6 +77,29 @@ CREATE TABLE agents (
     FOREIGN KEY (workspace_id, handle) REFERENCES members
 );
 CALL isolate('agents');
+
+CREATE TABLE mcp_servers (
+    workspace_id text NOT NULL,
+    agent text NOT NULL,
+    name text NOT NULL,
+    -- The computer for which it was set up. It is switched off when its agent leaves that one.
+    computer text NOT NULL,
+    -- Its command, arguments, environment, address and headers. Any of them may hold a secret.
+    sealed text NOT NULL,
+    -- Changes with `sealed`, so that a report about the old settings is ignored.
+    revision text NOT NULL,
+    risk text NOT NULL,
+    timeout_seconds integer NOT NULL,
+    enabled boolean NOT NULL,
+    state text NOT NULL DEFAULT 'not_started',
+    tools text[] NOT NULL DEFAULT '{}',
+    problem text NOT NULL DEFAULT '',
+    stderr text NOT NULL DEFAULT '',
+    seen_at timestamptz,
+    PRIMARY KEY (workspace_id, agent, name),
+    FOREIGN KEY (workspace_id, agent) REFERENCES agents
+);
+CALL isolate('mcp_servers');
 
 CREATE TABLE conversations (
     workspace_id text NOT NULL,
@@ -81,6 +162,8 @@ CREATE TABLE turns (
     attached jsonb NOT NULL DEFAULT '[]',
     -- What its computer committed of its work in a project.
     committed jsonb,
+    -- Its computer decides who has the desktop. This is for the web app's sign.
+    has_desktop boolean NOT NULL DEFAULT false,
     -- Its last sign of progress.
     heard_at timestamptz NOT NULL DEFAULT now(),
     moved_at timestamptz NOT NULL DEFAULT now(),
@@ -96,6 +179,9 @@ CREATE INDEX ON turns (workspace_id, room, started_at);
 CREATE INDEX ON turns (workspace_id, agent, started_at);
 CREATE INDEX ON turns (workspace_id, request);
 CREATE INDEX ON turns (daemon) WHERE live;
+CREATE INDEX ON turns (workspace_id, asked_by);
+CREATE INDEX ON turns (workspace_id, started_at);
+CREATE INDEX ON turns (workspace_id, thread) WHERE thread IS NOT NULL;
 CALL isolate('turns');
 CALL open_to_definer('turns');
 
@@ -124,13 +210,25 @@ CREATE TABLE steps (
     changes boolean NOT NULL,
     utterance text NOT NULL DEFAULT '',
     within text NOT NULL DEFAULT '',
+    pruned boolean NOT NULL DEFAULT false,
     started_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     updated_at timestamptz NOT NULL DEFAULT clock_timestamp(),
     PRIMARY KEY (workspace_id, turn, key),
     FOREIGN KEY (workspace_id, turn) REFERENCES turns
 );
 CREATE INDEX ON steps (workspace_id, turn, position);
+CREATE INDEX ON steps (workspace_id, started_at) WHERE NOT pruned;
 CALL isolate('steps');
+
+-- A screenshot is a file that the readers of its turn's room may see.
+CREATE TABLE screenshots (
+    workspace_id text NOT NULL,
+    file text NOT NULL,
+    room text NOT NULL,
+    PRIMARY KEY (workspace_id, file),
+    FOREIGN KEY (workspace_id, file) REFERENCES files ON DELETE CASCADE
+);
+CALL isolate('screenshots');
 
 -- Whether any person may read the room, and so answer what waits in it.
 CREATE FUNCTION is_attended(room_id text) RETURNS boolean LANGUAGE sql STABLE
