@@ -1,6 +1,6 @@
 """QQ's bot platform (API v2) on loopback, with the limits and error codes that its documents give.
 
-The documents are named in docs/bots.md. Where they give a rule but no number, the number is marked as ours.
+The documents are named in docs/extending.md. Where they give a rule but no number, ours is marked so.
 """
 
 import asyncio
