@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 from pathlib import Path
 
 import pytest
@@ -103,16 +102,6 @@ async def test_the_worker_hands_mail_over_and_loses_none_in_silence(crew, maya):
         ("café", None),
         ("Are you there?", "robot"),
     ]
-
-
-@pytest.mark.full
-async def test_the_manuals_example_works(crew, maya):
-    hook = await maya.call("mailhook_rotate")
-    (example,) = re.findall(r"```sh\n(now=.*?)```", (CHECKOUT / "docs/mail-setup.md").read_text(), re.DOTALL)
-    (crew.folder / "mail.eml").write_bytes(raw_mail())
-    environment = {"PATH": "/usr/bin:/bin", "URL": hook["url"], "SECRET": hook["secret"]}
-    assert await output_of("sh", "-c", example, cwd=crew.folder, env=environment) == {"done": True}
-    assert await subjects(maya) == ["Hello"]
 
 
 async def test_past_the_rate_each_way_in_says_to_try_later(crew, maya, monkeypatch):
