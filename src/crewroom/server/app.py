@@ -4,7 +4,7 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
-from starlette.routing import Route, WebSocketRoute
+from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.types import ASGIApp
 
 from crewroom.admin.export import verbs as exports
@@ -42,28 +42,32 @@ async def _refuse(connection: HTTPConnection, error: Exception) -> Response:
     return refusal_response(refusal)
 
 
+def all_routes(mcp: McpDoor) -> list[BaseRoute]:
+    return [
+        Route("/api/v1/files/{file}", routes.download),
+        Route(f"{feeds.PATH}/{{secret}}.ics", routes.calendar_feed),
+        Route(f"{exports.PATH}/{{ticket}}", routes.download_export),
+        Route(f"{SKILLS_PATH}/{{skill}}", routes.download_skill),
+        Route(f"{figures.PATH}/{{figure}}", routes.download_figure),
+        Route("/api/v1/{service}/{verb}", routes.call, methods=["POST"]),
+        Route("/api/v1/files", routes.upload, methods=["POST"]),
+        Route(GATEWAY_PATH, routes.call_model, methods=["POST"]),
+        Route("/api/v1/openapi.json", routes.describe),
+        *probes.ROUTES,
+        Route("/mcp", oauth_discovery.ProtectedResource(mcp)),
+        Route("/mcp/", oauth_discovery.ProtectedResource(mcp)),
+        *oauth_discovery.ROUTES,
+        *oauth_routes.ROUTES,
+        *mail_routes.ROUTES,
+        WebSocketRoute("/api/v1/events", sockets.follow),
+        WebSocketRoute(LINK_PATH, handshake.serve),
+        Route("/{path:path}", web_app.page),
+    ]
+
+
 def create_app(node: Node, mcp: McpDoor) -> ASGIApp:
     app = Starlette(
-        routes=[
-            Route("/api/v1/files/{file}", routes.download),
-            Route(f"{feeds.PATH}/{{secret}}.ics", routes.calendar_feed),
-            Route(f"{exports.PATH}/{{ticket}}", routes.download_export),
-            Route(f"{SKILLS_PATH}/{{skill}}", routes.download_skill),
-            Route(f"{figures.PATH}/{{figure}}", routes.download_figure),
-            Route("/api/v1/{service}/{verb}", routes.call, methods=["POST"]),
-            Route("/api/v1/files", routes.upload, methods=["POST"]),
-            Route(GATEWAY_PATH, routes.call_model, methods=["POST"]),
-            Route("/api/v1/openapi.json", routes.describe),
-            *probes.ROUTES,
-            Route("/mcp", oauth_discovery.ProtectedResource(mcp)),
-            Route("/mcp/", oauth_discovery.ProtectedResource(mcp)),
-            *oauth_discovery.ROUTES,
-            *oauth_routes.ROUTES,
-            *mail_routes.ROUTES,
-            WebSocketRoute("/api/v1/events", sockets.follow),
-            WebSocketRoute(LINK_PATH, handshake.serve),
-            Route("/{path:path}", web_app.page),
-        ],
+        routes=all_routes(mcp),
         exception_handlers=dict.fromkeys([Refusal, HTTPException, *CONNECTION_LOST], _refuse),
     )
     app.state.node = node
