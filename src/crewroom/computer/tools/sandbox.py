@@ -4,11 +4,9 @@ import asyncio
 from dataclasses import dataclass
 from pathlib import Path
 
-from crewroom.computer.environment import allowed_environment
-from crewroom.computer.tools import mounts
+from crewroom.computer.tools import mounts, short_runs
 from crewroom.computer.tools.mounts import Mount, PrivateGit
 from crewroom.system.identity import CAN_SANDBOX
-from crewroom.system.process_tree import ProcessTree
 
 PROBE_SECONDS = 20
 
@@ -84,17 +82,12 @@ async def probe(bubblewrap: Path | None) -> str:
         return "bubblewrap is not installed. Install it with the system's package manager, then restart."
     system = [*await asyncio.to_thread(mounts.system), *mounts.KERNEL]
     command = [str(bubblewrap), *_START, *_arguments(system), "--", "/bin/sh", "-c", "true"]
-    tree = await ProcessTree.start(command, folder=Path("/"), environment=allowed_environment())
-    try:
-        async with asyncio.timeout(PROBE_SECONDS):
-            output, _ = await tree.process.communicate()
-    except TimeoutError:
+    ran = await short_runs.run(command, PROBE_SECONDS, with_errors=True)
+    if ran is None:
         return f"bubblewrap did not start within {PROBE_SECONDS} seconds. Restart Crewroom to try again."
-    finally:
-        await tree.end()
-    if tree.process.returncode == 0:
+    if ran.succeeded:
         return ""
-    said = " ".join(output.decode(errors="replace").split())[:300]
+    said = " ".join(ran.output.decode(errors="replace").split())[:300]
     return (
         f"bubblewrap cannot run here ({said or 'it gave no reason'}). It needs unprivileged user namespaces: "
         "install the system's own bubblewrap package, or allow them, then restart."

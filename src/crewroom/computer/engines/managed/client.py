@@ -27,6 +27,7 @@ RETRY_DELAYS = (0.5, 1.5, 3, 5, 10, 10, 15, 15)
 # What a proxy answers for a server that is down, and a server whose database is.
 AWAY_STATUSES = (502, 503, 504)
 
+_PATIENT = httpx2.Timeout(None, connect=CONNECT_SECONDS)
 _OVERSIZED = "The conversation is too long to send. Restart the agent's conversation."
 _LINK_LOST = "The computer lost its connection to the server during a model call."
 _UNREACHABLE = "The computer could not reach the server for a minute. Ask again."
@@ -108,22 +109,35 @@ class Client:
 
     async def call_verb(self, tool: Tool, arguments: str) -> tuple[bool, str]:
         """Whether it succeeded, and its result or its refusal. It may wait long for a person's approval."""
-        timeout = httpx2.Timeout(None, connect=CONNECT_SECONDS)
-        # The gate counts these verbs' answers as shown, so one that is lost is asked for again.
-        key = {"idempotency-key": uuid.uuid4().hex} if tool.name in (READ, *GATED) else {}
+        if tool.name in (READ, *GATED):
+            return await self._call_until_answered(tool, arguments)
+        return await self._call_at_most_once(tool, arguments)
+
+    async def _call_until_answered(self, tool: Tool, arguments: str) -> tuple[bool, str]:
+        """The gate counts this verb's answer as shown, so one that is lost is asked for again."""
+        key = {"idempotency-key": uuid.uuid4().hex}
         for delay in RETRY_DELAYS:
-            try:
-                answer = await self._http.post(tool.path, content=arguments, headers=key, timeout=timeout)
-            except httpx2.HTTPError as error:
-                if not (key or isinstance(error, httpx2.ConnectError)):
-                    return False, "The connection to the server was lost. Check whether the call took effect."
-            else:
-                if not (answer.status_code in AWAY_STATUSES if key else _was_only_waiting(answer)):
+            with contextlib.suppress(httpx2.HTTPError):
+                answer = await self._http.post(tool.path, content=arguments, headers=key, timeout=_PATIENT)
+                if answer.status_code not in AWAY_STATUSES:
                     return answer.is_success, answer.text
             await asyncio.sleep(delay)
-        if key:
-            # The turn's failure takes the gate's mark back.
-            raise EngineFailure(Failed(reason="crashed", message=_UNREACHABLE))
+        # The turn's failure takes the gate's mark back.
+        raise EngineFailure(Failed(reason="crashed", message=_UNREACHABLE))
+
+    async def _call_at_most_once(self, tool: Tool, arguments: str) -> tuple[bool, str]:
+        """It is sent again only if it cannot have taken effect."""
+        for delay in RETRY_DELAYS:
+            try:
+                answer = await self._http.post(tool.path, content=arguments, timeout=_PATIENT)
+            except httpx2.ConnectError:
+                pass
+            except httpx2.HTTPError:
+                return False, "The connection to the server was lost. Check whether the call took effect."
+            else:
+                if not _was_only_waiting(answer):
+                    return answer.is_success, answer.text
+            await asyncio.sleep(delay)
         return False, "The server cannot be reached, so nothing was done."
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import sys
-from asyncio.subprocess import DEVNULL, PIPE
 from collections.abc import AsyncIterator
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
@@ -12,12 +11,10 @@ import httpx2
 from pydantic import Field
 
 from crewroom import __version__
-from crewroom.computer.environment import allowed_environment
-from crewroom.computer.tools import paths
+from crewroom.computer.tools import paths, short_runs
 from crewroom.computer.tools.browser import reach
 from crewroom.computer.tools.browser.paging import UNTRUSTED, page_of
 from crewroom.computer.tools.kit import Arguments, Result, ToolError, Use, Workbench, tool
-from crewroom.system.process_tree import ProcessTree
 
 PAGE_BYTES = 5_000_000
 FILE_BYTES = 50_000_000
@@ -157,23 +154,11 @@ def _media_type(response: httpx2.Response) -> str:
 async def _text_of(answer: Answer) -> str:
     kind = "html" if "html" in _media_type(answer.response) else "plain"
     charset = (answer.response.charset_encoding or "")[:40]
-    tree = await ProcessTree.start(
-        [sys.executable, "-I", "-S", _READABLE, str(answer.url), charset, kind],
-        folder=Path("/"),
-        environment=allowed_environment(),
-        stdin=PIPE,
-        stderr=DEVNULL,
-    )
-    try:
-        async with asyncio.timeout(SECONDS):
-            text, _ = await tree.process.communicate(answer.content or b" ")
-    except TimeoutError:
-        text = b""
-    finally:
-        await tree.end()
-    if tree.process.returncode != 0:
+    command = [sys.executable, "-I", "-S", str(_READABLE), str(answer.url), charset, kind]
+    ran = await short_runs.run(command, SECONDS, given=answer.content or b" ")
+    if not (ran and ran.succeeded):
         raise ToolError("The page could not be turned into text. Use the browser, or save_as.")
-    return text.decode()
+    return ran.output.decode()
 
 
 TOOLS = [fetch]

@@ -4,16 +4,13 @@ import asyncio
 import base64
 import re
 import sys
-from asyncio.subprocess import DEVNULL, PIPE
 from pathlib import Path
 
 from crewroom.computer.engines.base import Setup
 from crewroom.computer.engines.contained import CREWROOM
-from crewroom.computer.environment import allowed_environment
-from crewroom.computer.tools import mounts
+from crewroom.computer.tools import mounts, short_runs
 from crewroom.computer.tools.kit import Result, ToolError
 from crewroom.computer.tools.paths import Place
-from crewroom.system.process_tree import ProcessTree
 from crewroom.wire.gateway import Image
 
 LARGEST_BYTES = 50_000_000
@@ -31,19 +28,10 @@ def is_picture(head: bytes) -> bool:
 async def look_at(place: Place, setup: Setup) -> Result:
     content = await asyncio.to_thread(place.read, LARGEST_BYTES)
     command = await asyncio.to_thread(_command, setup)
-    tree = await ProcessTree.start(
-        command, folder=setup.folder, environment=allowed_environment(), stdin=PIPE, stderr=DEVNULL
-    )
-    try:
-        async with asyncio.timeout(SECONDS):
-            output, _ = await tree.process.communicate(content)
-    except TimeoutError:
-        output = b""
-    finally:
-        await tree.end()
-    if not output or tree.process.returncode:
+    ran = await short_runs.run(command, SECONDS, given=content, folder=setup.folder)
+    if not (ran and ran.succeeded and ran.output):
         raise ToolError(f"{place.shown} is a damaged image, or has too many pixels to be shown.")
-    size, _, picture = output.partition(b"\n")
+    size, _, picture = ran.output.partition(b"\n")
     image = Image(
         media_type="image/png" if picture.startswith(b"\x89PNG") else "image/jpeg",
         data=base64.b64encode(picture).decode(),
