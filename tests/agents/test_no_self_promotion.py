@@ -4,9 +4,9 @@ import pytest
 
 from crewroom.kernel.calls import Guest
 from crewroom.server.registry import VERBS
-from tests.agents.test_turn_scope import token_of_the_turn
 from tests.support.crew import Client
 from tests.support.model_server import runs
+from tests.support.turn_tokens import token_of_the_turn
 
 POWERS = ("autonomy", "cost", "decision", "folder", "may_", "role", "tokens", "turns")
 

@@ -1,8 +1,8 @@
 import asyncio
 
-from crewroom.agents import conversations, roster
 from tests.support.crew import Client
 from tests.support.model_server import calls, says
+from tests.support.turn_tokens import token_of_the_turn
 
 
 async def test_in_a_turn_an_agent_reads_only_what_all_the_rooms_readers_may(crew):
@@ -44,11 +44,6 @@ async def test_from_a_room_an_agent_can_write_to_its_dm_and_knows_of_it_there_la
 
     await maya.ask(dm, "really?")
     assert "You are the seer." in crew.model.requests[-1].last
-
-
-async def token_of_the_turn(crew, person, room):
-    async with crew.node.change((await person.call("session_get"))["workspace"]["id"]) as change:
-        return (await conversations.open_for(change, await roster.named(change, "scout"), room)).token
 
 
 async def test_a_turns_token_acts_only_during_the_turn_and_only_through_its_tools(crew):

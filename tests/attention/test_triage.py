@@ -1,23 +1,11 @@
 import asyncio
-import json
 
 import pytest
 
 from tests.support.clock import let_pass
 from tests.support.crew import Client, eventually
 from tests.support.model_server import calls, fails, says
-
-
-def picks(*agents, order="together", why="It fits."):
-    return says(json.dumps({"wake": agents, "order": order, "why": why}))
-
-
-async def room_with_triage(crew, maya, script, handles=("scout", "forge"), start=True, **settings):
-    for handle in handles:
-        await crew.agent(maya, handle, [says(f"{handle} here")], start=start, title=f"The {handle}")
-    crew.model.script("small", script)
-    await maya.call("triage_set", engine="managed", model="openai-chat/small", **settings)
-    return await maya.room("dev", *handles)
+from tests.support.triage import picks, room_with_triage
 
 
 async def triaged(person, message, *codes):

@@ -7,7 +7,7 @@ import pytest
 
 from bench.made_up_memory import Writer
 from crewroom.knowledge.briefing import digests
-from tests.knowledge.test_briefing_turns import Desk
+from tests.knowledge.briefed_desk import Desk
 
 ROWS_READ = """
     SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class

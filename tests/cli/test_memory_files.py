@@ -1,6 +1,6 @@
 import json
 
-from tests.knowledge.test_import import SAMPLE
+from tests.knowledge.entries import SAMPLE
 
 
 def test_a_file_is_listed_imported_on_request_and_exported(running, tmp_path):

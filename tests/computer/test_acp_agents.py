@@ -12,90 +12,16 @@ from pathlib import Path
 import pytest
 
 from crewroom.computer.tools.way_out import PROGRAM as WAY_OUT
+from tests.computer.acp_desk import Desk
 from tests.computer.processes import running
 from tests.support.crew import eventually
 from tests.support.model_server import calls, fails, runs, says
-from tests.support.vendor_engines import ACP_MODELS, KEY, acp_environment
+from tests.support.vendor_engines import ACP_MODELS, KEY
 
 VERSIONS = {"gemini": "0.72.0", "opencode": "1.19.5"}
 # Not the link in .venv, which the sandbox hides if the checkout is under /tmp.
 PYTHON = os.path.realpath(sys.executable)
 TOO_SOON = "Read that result, then decide again"
-
-
-class Desk:
-    """Maya's room with a working folder, and @scout, who must ask before anything that is not safe."""
-
-    def __init__(self, crew, agent):
-        self.crew, self.agent = crew, agent
-        self.model = ACP_MODELS[agent].removeprefix("scripted/")
-        self.home, self.folder = crew.folder / "user", crew.folder / "Maya's code"
-        self.environment = acp_environment(self.home, crew.model.url)
-        self.requests = crew.model.requests
-
-    async def open(self):
-        self.folder.mkdir()
-        await self.crew.start_computer(self.environment)
-        self.maya = await self.crew.person("maya")
-        agent = {
-            "engine": "acp",
-            "command": self.agent,
-            "model": ACP_MODELS[self.agent],
-            "autonomy": "manual",
-        }
-        await self.maya.call("agent_create", handle="scout", persona="You love maps.", **agent)
-        self.room = await self.maya.room("launch", "scout")
-        await self.maya.call("room_folder", room=self.room, folder=str(self.folder))
-
-    async def restart_with(self, environment):
-        await self.crew.stop_computer()
-        await self.crew.until_computer(online=False)
-        await self.crew.start_computer(environment)
-
-    def configure(self, **settings):
-        name = {"gemini": ".gemini/settings.json", "opencode": ".config/opencode/opencode.json"}[self.agent]
-        (self.home / name).write_text(json.dumps(json.loads((self.home / name).read_text()) | settings))
-
-    async def post(self, text, *script, **args):
-        self.crew.model.script(self.model, script)
-        return await self.maya.post(self.room, f"@scout {text}", **args)
-
-    async def turn_of(self, message, state="answered"):
-        receipt = await self.maya.until_receipt(message, state)
-        return await self.maya.call("turn_get", turn=receipt["turn"])
-
-    async def ask(self, text, *script, **args):
-        return await self.turn_of(await self.post(text, *script, **args))
-
-    async def decide(self, decision):
-        approval = await self.maya.until_approval()
-        await self.maya.call("approval_decide", approval=approval["id"], decision=decision)
-        return approval
-
-    async def answers(self):
-        return [text for author, text in await self.maya.lines(self.room) if author == "scout"]
-
-    async def tokens(self):
-        summary = await self.maya.call("ledger_summary")
-        return summary["input_tokens"], summary["output_tokens"], summary["cache_read_tokens"]
-
-    def posts(self, text):
-        return calls("chat_post", room=self.room, text=text)
-
-    def overtaken_by(self, text, reply):
-        async def think(_):
-            await self.maya.post(self.room, text)
-            return reply
-
-        return think
-
-    def writes(self, path, content):
-        if self.agent == "gemini":
-            return calls("write_file", file_path=str(path), content=content)
-        return calls("write", filePath=str(path), content=content)
-
-    def reads(self, path):
-        return calls("read_file", file_path=path) if self.agent == "gemini" else calls("read", filePath=path)
 
 
 @pytest.fixture(params=ACP_MODELS)

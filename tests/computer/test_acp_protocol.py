@@ -1,24 +1,16 @@
 """ACP agents that we do not know, or cannot run, played by a stand-in."""
 
 import json
-import sys
-from pathlib import Path
 
 import pytest
 
 from crewroom.wire.link import EndTurn, Tool
 from crewroom.wire.steps import ApprovalAsked, SessionKnown, Step, Usage
+from tests.computer.acp_desk import install
 from tests.computer.processes import is_alive
 from tests.support.vendor_engines import vendor_environment
 
 VERBS = [Tool(name=name, description="", parameters={}, path="") for name in ("chat_read", "chat_post")]
-
-
-def install(home, name):
-    program = home / ".local" / "bin" / name
-    program.parent.mkdir(parents=True, exist_ok=True)
-    program.write_text(f"#!{sys.executable} -IS\n{Path(__file__).with_name('acp_stand_in.py').read_text()}")
-    program.chmod(0o755)
 
 
 @pytest.fixture

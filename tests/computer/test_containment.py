@@ -12,11 +12,9 @@ import pytest
 from crewroom.cli import programs
 from crewroom.wire.link import Decision, EndTurn
 from crewroom.wire.steps import Answered, ApprovalAsked
+from tests.computer.acp_desk import Desk, install
 from tests.computer.processes import PYTHON, running, until
-from tests.computer.test_acp_agents import Desk
-from tests.computer.test_acp_protocol import install
-from tests.computer.test_vendor_engines import Office
-from tests.computer.test_vendor_tools import writes
+from tests.computer.vendor_office import Office, writes
 from tests.support.computers import pair
 from tests.support.crew import eventually
 from tests.support.marks import full

@@ -6,7 +6,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.computer.limits import plan_limit, subscribed
-from tests.computer.test_vendor_engines import Office
+from tests.computer.vendor_office import Office
 from tests.support.model_server import says
 from tests.support.vendor_engines import CODE_MODE_MODEL, MODELS
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.computer.test_vendor_engines import Office
+from tests.computer.vendor_office import Office
 from tests.support.crew import eventually
 from tests.support.model_server import calls, runs, says
 from tests.support.vendor_engines import CODE_MODE_MODEL, MODELS

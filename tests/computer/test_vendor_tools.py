@@ -12,6 +12,7 @@ from crewroom.cli import programs
 from crewroom.wire.steps import Answered, ApprovalAsked, Step, Usage
 from tests.computer.far_end import FarEnd
 from tests.computer.processes import PYTHON
+from tests.computer.vendor_office import writes
 from tests.support.model_server import ScriptedModel, calls, fails, runs, says
 from tests.support.vendor_engines import CODE_MODE_MODEL, MODELS, vendor_environment
 
@@ -51,12 +52,6 @@ async def bench(tmp_path, request):
             (tmp_path / "home" / "bin" / "bwrap").symlink_to(bubblewrap)
         await far_end.start_daemon()
         yield Bench(far_end, model, tmp_path)
-
-
-def writes(engine, path, text):
-    if engine == "claude":
-        return calls("Write", file_path=str(path), content=text)
-    return runs(f"apply_patch <<'END'\n*** Begin Patch\n*** Add File: {path}\n+{text}\n*** End Patch\nEND")
 
 
 @no_sandbox

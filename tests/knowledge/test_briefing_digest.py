@@ -1,14 +1,7 @@
 import re
 
+from tests.knowledge.entries import quoted, save
 from tests.support.repos import new_project
-
-
-async def save(member, text, scope="global", type="convention", **args):
-    return await member.call("memory_create", scope=scope, type=type, text=text, **args)
-
-
-def quoted(text):
-    return re.findall(r"<memory [^>]*[^/]>(.*?)</memory>", text, re.DOTALL)
 
 
 async def test_a_digest_has_constraints_then_what_is_relevant_and_counts_the_rest(crew):

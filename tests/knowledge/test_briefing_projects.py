@@ -2,7 +2,7 @@
 
 import json
 
-from tests.knowledge.test_briefing_digest import quoted, save
+from tests.knowledge.entries import quoted, save
 from tests.support.board import record_of, until_task
 from tests.support.model_server import calls, says
 from tests.support.repos import new_project

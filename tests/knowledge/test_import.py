@@ -1,20 +1,7 @@
-from pathlib import Path
-
 import pytest
 
-from tests.knowledge.test_memory import save, texts
+from tests.knowledge.entries import SAMPLE, preview, save, take, texts
 from tests.support.repos import new_project
-
-SAMPLE = (Path(__file__).parent / "samples" / "instructions.md").read_text(encoding="utf-8")
-
-
-async def preview(person, markdown, scope="global"):
-    return await person.call("memory_preview", scope=scope, markdown=markdown)
-
-
-async def take(person, markdown, scope="global"):
-    entries = [each["entry"] for each in (await preview(person, markdown, scope))["candidates"]]
-    return await person.call("memory_import", scope=scope, entries=entries)
 
 
 def typed(found):

@@ -1,14 +1,7 @@
 from crewroom.attention.prompts import defused
+from tests.knowledge.entries import save, texts
 from tests.support.assistants import connect
 from tests.support.repos import new_project
-
-
-async def save(member, text, scope="global", type="convention", **args):
-    return await member.call("memory_create", scope=scope, type=type, text=text, **args)
-
-
-async def texts(member, **args):
-    return [each["text"] for each in (await member.call("memory_query", **args))["memories"]]
 
 
 async def test_an_entry_is_found_edited_superseded_and_keeps_its_history(crew):

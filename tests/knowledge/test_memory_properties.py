@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 
 from crewroom.knowledge.memory.shapes import MemoryState, MemoryType, RelationKind
-from tests.knowledge.test_import import take
+from tests.knowledge.entries import take
 from tests.support.marks import full
 
 AWKWARD = [

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tests.knowledge.test_memory import texts
+from tests.knowledge.entries import texts
 
 PAIRS = [
     line.split(" | ")

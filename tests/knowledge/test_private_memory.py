@@ -10,11 +10,11 @@ import pytest
 from crewroom.kernel.calls import Guest
 from crewroom.server.registry import VERBS
 from crewroom.server.tool_guide import CONNECTOR
-from tests.agents.test_turn_scope import token_of_the_turn
-from tests.server.test_outsiders import HARMLESS
 from tests.support.assistants import connect
 from tests.support.crew import Client
+from tests.support.harmless_input import HARMLESS
 from tests.support.model_server import says
+from tests.support.turn_tokens import token_of_the_turn
 
 SECRET = "zanzibar"
 # Whoever looks knows how the entries begin, and so can search for them without saying the secret.

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from tests.knowledge.test_memory import save, texts
+from tests.knowledge.entries import save, texts
 from tests.support.assistants import connect
 from tests.support.model_server import calls, says
 from tests.support.repos import new_project

@@ -8,14 +8,11 @@ import zipfile
 
 import pytest
 
-from tests.knowledge.test_briefing_engines import ENGINES, Trio
+from tests.knowledge.skill_texts import text
+from tests.knowledge.trio import ENGINES, Trio
 from tests.support.computers import pair
 from tests.support.model_server import calls, runs, says
 from tests.support.vendor_engines import ACP_MODELS, acp_environment
-
-
-def text(name="greet", description="Use when: greeting a #1 customer", body="Run scripts/greet.", more=""):
-    return f"---\nname: {name}\ndescription: {description}\n{more}---\n\n{body}\n"
 
 
 def zipped(files):

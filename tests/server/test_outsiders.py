@@ -9,75 +9,8 @@ from crewroom.kernel.calls import Guest
 from crewroom.server.registry import VERBS
 from tests.support.board import deliver
 from tests.support.calendar import create
+from tests.support.harmless_input import HARMLESS, SECRET
 from tests.support.model_server import runs
-
-SECRET = "zanzibar"
-
-# Values for the other required fields. A new required field fails the walk until it is listed.
-HARMLESS = {
-    "text": "hello",
-    "emoji": "👍",
-    "seq": 1,
-    "bot": "absent",
-    "applicant": "absent",
-    "duty": "absent",
-    "mode": "invitation",
-    "platform": "telegram",
-    "credentials": {"token": "none"},
-    "level": "all",
-    "node": "absent",
-    "items": ["absent"],
-    "decision": "allow",
-    "folder": None,
-    "name": "harmless",
-    "handle": "harmless",
-    "engine": "external",
-    "role": "member",
-    "password": "a long password",
-    "content": "x",
-    "api": "openai-chat",
-    "model": "absent/model",
-    "query": SECRET,
-    "code": "BBBB-BBBB",
-    "computer": "absent",
-    "attempt": "absent",
-    "state": "absent",
-    "identity": "absent",
-    "title": "Harmless",
-    "tasks": [{"key": "a", "title": "Harmless"}],
-    "question": "Why?",
-    "answer": "Done.",
-    "reason": "No.",
-    "verdict": "approve",
-    "action": "cancel",
-    "what": "windows",
-    "summary": "Fine.",
-    "project": "absent",
-    "path": "absent",
-    "paths": ["absent"],
-    "branch": "main",
-    "check": "true",
-    "scope": "private",
-    "type": "status",
-    "base_version": 0,
-    "version": 1,
-    "names": ["harmless"],
-    "how": "discard",
-    "direct_writes": False,
-    "markdown": "- hello",
-    "entries": [{"type": "status", "text": "hello"}],
-    "ticket": "absent",
-    "subagent": "absent",
-    "skill": "absent",
-    "figure": "absent",
-    "start": "2037-01-05T09:00",
-    "timezone": "UTC",
-    "from": "2037-01-01T00:00Z",
-    "response": "accepted",
-    "feed": "absent",
-    "address": "ann@example.com",
-    "host": "127.0.0.1",
-}
 
 
 async def furnish(crew, insider):

@@ -110,10 +110,6 @@ class DesktopApp:
         printed = (self.user / "notices").read_text()
         return re.findall(r"summary: '(.*)'\n\s*body: '(.*)'", printed)
 
-    @property
-    def notices_in_view(self):
-        return int(self._output("dunstctl", "count", "displayed"))
-
     def click_notice(self):
         self._click_at(self.screen.window("^Dunst$"), 100, 20)
 

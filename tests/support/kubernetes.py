@@ -6,9 +6,8 @@ There is no scheduler, controller or kubelet. `kubelet.py` stands in for those.
 import asyncio
 import base64
 import json
-import socket
 import ssl
-from contextlib import ExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import httpx2
@@ -16,6 +15,7 @@ import httpx2
 from crewroom.cli import programs
 from tests.support.certificates import self_signed
 from tests.support.crew import eventually
+from tests.support.up import free_ports
 
 CHART = Path(__file__).parents[2] / "deploy/helm"
 VALUES = {
@@ -24,12 +24,6 @@ VALUES = {
     "databaseUrl": "postgresql://crew:dummy@database.example/crew",
 }
 _ADMIN = "a-dummy-token"
-
-
-def _free_ports(count):
-    with ExitStack() as stack:
-        listeners = [stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(count)]
-        return [listener.getsockname()[1] for listener in listeners]
 
 
 def decoded(secret):
@@ -48,7 +42,7 @@ class Kubernetes:
     def __init__(self, folder):
         self.folder, self._processes = folder, []
         self.certificate, self._key = self_signed(folder)
-        self.port, self._etcd_port, self._peer_port = _free_ports(3)
+        self.port, self._etcd_port, self._peer_port = free_ports(3)
         self.url = f"https://127.0.0.1:{self.port}"
         self.http = httpx2.AsyncClient(
             base_url=self.url,

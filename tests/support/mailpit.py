@@ -9,7 +9,7 @@ import httpx2
 
 from crewroom.cli import programs
 from tests.support.crew import eventually
-from tests.support.up import PLAIN_HTTP
+from tests.support.up import PLAIN_HTTP, free_ports
 
 
 class Mailpit:
@@ -35,16 +35,11 @@ def text_of(mail):
     return mail.get_body(["plain"]).get_content().replace("\r\n", "\n").strip()
 
 
-def _free_ports():
-    with socket.create_server(("127.0.0.1", 0)) as one, socket.create_server(("127.0.0.1", 0)) as other:
-        return one.getsockname()[1], other.getsockname()[1]
-
-
 @asynccontextmanager
 async def running_mailpit(folder, *flags):
     """Give its `url` to the server: `await crew.restart_server(smtp_url=mailpit.url)`."""
     program = await asyncio.to_thread(programs.fetched, programs.MAILPIT) / "mailpit"
-    port, web_port = _free_ports()
+    port, web_port = free_ports(2)
     process = await asyncio.create_subprocess_exec(
         *(program, "--smtp", f"127.0.0.1:{port}", "--listen", f"127.0.0.1:{web_port}"),
         *("--database", folder / f"mailpit-{port}.db", "--quiet"),

@@ -12,7 +12,7 @@ from tests.support.model_server import says
 from tests.support.oauth import App, Sites, fields_of
 from tests.support.sign_in_providers import RealProvider, offer
 from tests.web.browsing import PHONE, assert_accessible, button
-from tests.web.test_provider_sign_in import BEN, authorize, kept_on_this_machine
+from tests.web.provider_page import BEN, authorize, kept_on_this_machine
 
 PASSWORD = "a long password"
 AS_A_WEB_APP = """async ([server, form]) => {

@@ -4,9 +4,9 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.model_server import calls, fails, says
+from tests.support.subagents import WAIT, by_title, held_until, spawns
 from tests.web.browsing import PHONE, button
 from tests.web.crew_pages import assert_accessible_in_both_themes, section
-from tests.work.test_subagents import WAIT, by_title, held_until, spawns
 
 
 def node(page, text):

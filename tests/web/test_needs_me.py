@@ -6,6 +6,7 @@ from tests.support.crew import eventually
 from tests.support.model_server import fails, runs, says
 from tests.web.browsing import PHONE, assert_accessible, button, composer, message, sidebar_link
 from tests.web.crew_pages import assert_accessible_in_both_themes
+from tests.web.needs_me import all_clear, item, press_on, ready
 
 # Presses A and clicks its button in the very moment at which the cursor reaches this text.
 POUNCE = """text => new MutationObserver((_, watching) => {
@@ -19,31 +20,13 @@ POUNCE = """text => new MutationObserver((_, watching) => {
 }).observe(document.body, {subtree: true, childList: true, attributes: true})"""
 
 
-def item(page, text):
-    return page.get_by_role("main").get_by_role("article").filter(has_text=text)
-
-
 def current(page):
     return page.locator("article[aria-current=true]")
-
-
-def ready(page):
-    """The item under the cursor, once the list is still and nothing is being sent."""
-    return page.locator("article[data-ready]:not(:has([aria-disabled=true]))")
-
-
-async def press_on(page, text, key):
-    await expect(ready(page)).to_contain_text(text)
-    await page.keyboard.press(key)
 
 
 async def go_up_to(page, text):
     await expect(item(page, text).locator("button[aria-disabled=false]").first).to_be_visible()
     await page.keyboard.press("k")
-
-
-async def all_clear(page):
-    await expect(page.get_by_role("heading", name="Nothing needs you")).to_be_visible()
 
 
 async def pending(person):

@@ -1,7 +1,5 @@
 """Signing in through a real OIDC provider's process, in Chromium."""
 
-import re
-
 import pytest
 from playwright.async_api import expect
 
@@ -9,8 +7,7 @@ from tests.support.browsers import Browser
 from tests.support.sign_in_providers import RealProvider, ScriptedGitHub, offer
 from tests.web.browsing import PHONE, button
 from tests.web.crew_pages import assert_accessible_in_both_themes, dialog, fill, section
-
-BEN = {"sub": "b-1", "email": "ben@acme.example", "email_verified": True, "name": "Ben Adler"}
+from tests.web.provider_page import BEN, authorize, kept_on_this_machine
 
 
 @pytest.fixture(scope="module")
@@ -18,17 +15,6 @@ def keycloak():
     with RealProvider.running() as provider:
         provider.register(**BEN)
         yield provider
-
-
-async def kept_on_this_machine(page):
-    """The provider's page links to a style sheet on the internet."""
-    await page.route(re.compile("^https://"), lambda route: route.abort())
-    return page
-
-
-async def authorize(page, sub):
-    await page.get_by_placeholder("sub").fill(sub)
-    await button(page, "Authorize").click()
 
 
 async def test_joining_linking_and_signing_in_through_a_provider(crew, keycloak, new_page):

@@ -9,7 +9,7 @@ from tests.support.repos import FILES, Repo, new_project
 from tests.web import browsing
 from tests.web.browsing import PHONE, button
 from tests.web.crew_pages import assert_accessible_in_both_themes, dialog, row, section
-from tests.web.test_needs_me import item, press_on
+from tests.web.needs_me import item, press_on
 
 BEFORE = '''"""Stores what people upload."""
 

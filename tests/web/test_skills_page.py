@@ -3,7 +3,7 @@ import zipfile
 import pytest
 from playwright.async_api import expect
 
-from tests.knowledge.test_skills import text
+from tests.knowledge.skill_texts import text
 from tests.support.terminal import Terminal
 from tests.web.browsing import button
 from tests.web.crew_pages import assert_accessible_in_both_themes, dialog, row

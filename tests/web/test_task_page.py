@@ -11,7 +11,7 @@ from tests.support.model_server import runs, says
 from tests.web import browsing
 from tests.web.browsing import PHONE, button, message, sidebar_link, thread_panel
 from tests.web.crew_pages import assert_accessible_in_both_themes, at_work, dialog, row, section
-from tests.web.test_needs_me import all_clear, item, press_on
+from tests.web.needs_me import all_clear, item, press_on
 
 
 def banner(page):

@@ -7,12 +7,12 @@ import re
 import pytest
 
 from crewroom.work.delegation.waits import MOST_WAITS
-from tests.attention.test_triage import picks, room_with_triage
 from tests.support.assistants import Assistant, connect, sdk_session
 from tests.support.board import deliver, until_task
 from tests.support.crew import Crew, eventually
 from tests.support.model_server import calls, fails, runs, says
 from tests.support.repos import new_project
+from tests.support.triage import picks, room_with_triage
 
 
 def said(progress):
