@@ -2,7 +2,7 @@ import asyncio
 import logging
 
 from tests.support.browsers import Browser
-from tests.support.crew import Client
+from tests.support.crew import Client, eventually
 
 
 async def new_code(desktop):
@@ -42,6 +42,25 @@ async def test_a_code_signs_in_one_phone_which_its_person_hears_of_and_can_sign_
     assert await phone.me() == "maya"
     await desktop.call("token_revoke", id=arrival["token"])
     assert await phone.me() is None
+
+
+async def test_a_sign_in_ends_the_one_whose_place_it_takes(crew):
+    await crew.person("maya")
+    lena = await crew.person("lena", workspace="other")
+    phone = await Browser.of(crew, "lena", "other")
+    await phone.call("push_subscribe")
+    assert await phone.status("session_scan", code="phone_used") == 404
+    assert await phone.me() == "lena"
+    assert (await lena.call("push_get"))["devices"]
+
+    _, code = await new_code(await Browser.of(crew, "maya"))
+    await phone.call("session_scan", code=code)
+
+    async def gets_nothing_there():
+        return not (await lena.call("push_get"))["devices"]
+
+    await eventually(gets_nothing_there)
+    assert await phone.me() == "maya"
 
 
 async def test_only_a_signed_in_browser_makes_a_code_and_it_ends_with_whatever_it_hangs_on(crew):

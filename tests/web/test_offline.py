@@ -1,10 +1,12 @@
 import re
 import shutil
+import threading
 
 import pytest
 from playwright.async_api import expect
 
 from crewroom.kernel import idempotency
+from crewroom.kernel.refusals import Unavailable
 from crewroom.server import web_app, workers
 from tests.support.crew import eventually
 from tests.web.browsing import (
@@ -128,7 +130,9 @@ async def test_two_tabs_deliver_once_though_an_answer_was_lost_and_its_key_forgo
     assert await launch.texts() == ["one", "two", "three"]
 
 
-async def test_a_server_that_is_down_is_like_offline_and_a_revoked_device_is_wiped(crew, launch, page_for):
+async def test_a_server_that_is_down_is_like_offline_and_an_ended_sign_in_loses_no_text(
+    crew, launch, page_for
+):
     secret = await launch.ben.room("secret", "maya", private=True)
     await launch.ben.post(secret, "The code is 1234")
     page = await page_for(launch.maya, f"/rooms/{secret}", **INSTALLED)
@@ -148,11 +152,47 @@ async def test_a_server_that_is_down_is_like_offline_and_a_revoked_device_is_wip
     await expect(page.get_by_role("dialog", name="Not sent")).to_contain_text("Too late to say")
     await expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("room")
 
+    await page.goto(launch.path)
+    await composer(page).fill("Half a thought")
     tokens = (await launch.maya.call("token_list"))["tokens"]
     await launch.maya.call("token_revoke", id=next(each["id"] for each in tokens if not each["current"]))
     await expect(page).to_have_url(re.compile("/sign-in"))
     assert await page.evaluate(COPY) == ""
-    assert await page.evaluate("Object.keys(localStorage)") == []
+
+    await page.goto(await crew.sign_in_link(member="maya"))
+    await expect(composer(page)).to_have_value("Half a thought")
+    await button(page, "Show").click()
+    await expect(page.get_by_role("dialog", name="Not sent")).to_contain_text("Too late to say")
+
+
+@pytest.mark.full
+async def test_a_failing_or_silent_server_opens_the_copy_but_never_for_the_next_member(
+    crew, launch, page_for, monkeypatch
+):
+    await launch.post(launch.ben, "Hello")
+    page = await page_for(launch.maya, launch.path, **INSTALLED)
+    await until_copied(page, "Hello")
+
+    def fail(*_):
+        raise Unavailable("unavailable", "The database is away.")
+
+    released = threading.Event()
+    for serve, answer in (
+        (fail, lambda route: route.fulfill(status=502, body="Bad gateway")),
+        (lambda *_: released.wait(60) and fail(), lambda route: None),
+    ):
+        with monkeypatch.context() as patched:
+            patched.setattr(web_app, "_respond", serve)
+            await page.context.route("**/session/get", answer)
+            await page.reload()
+            await expect(message(page, "Hello")).to_be_visible()
+    released.set()
+
+    await page.goto("/livez")
+    await crew.person("lena", workspace="other")
+    async with page.expect_request("**/session/get"):
+        await page.goto(await crew.sign_in_link(workspace="other", member="lena"))
+    assert await page.evaluate(COPY) == ""
 
 
 @pytest.mark.full

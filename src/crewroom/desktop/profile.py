@@ -28,6 +28,8 @@ def open_profile(words: Words, notify: Callable[[Notice], None]) -> QWebEnginePr
     )
     for setting in _Setting.JavascriptCanAccessClipboard, _Setting.AllowWindowActivationFromJavaScript:
         profile.settings().setAttribute(setting, True)
+    # Or a link or file that is dropped beside the composer would be loaded in place of the app.
+    profile.settings().setAttribute(_Setting.NavigateOnDropEnabled, False)
     profile.downloadRequested.connect(partial(_save, words, notify))
     return profile
 

@@ -111,6 +111,14 @@ async def end_other_sessions(call: Call) -> None:
     await call.emit(TOKENS_REVOKED, Done())
 
 
+async def end_replaced_session(node: Node, token: str) -> None:
+    """Left alive, it would go on pushing its member's notifications to a device that is now another's."""
+    if row := await node.part(_look_ups).join(None, token_hash(token)):
+        async with node.change(row[0]) as change:
+            await change.db.execute("DELETE FROM tokens WHERE hash = $1 AND kind = 'session'", row["hash"])
+            await change.emit(TOKENS_REVOKED, Done())
+
+
 async def require_browser(call: Call, what: str) -> str:
     """The session's id. A token that leaks from a script must not make a way in that outlasts it."""
     session: str | None = await call.db.fetchval(

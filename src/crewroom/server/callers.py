@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from starlette.background import BackgroundTask
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
 
@@ -53,8 +54,12 @@ def credential(connection: HTTPConnection) -> str:
 
 def set_session(connection: HTTPConnection, response: Response, token: str) -> None:
     """An empty token signs the browser out."""
+    node = node_of(connection)
+    if token and (replaced := connection.cookies.get(_cookie_name(node))):
+        # After the answer, so that the browser's other tabs reload with the new cookie.
+        response.background = BackgroundTask(tokens.end_replaced_session, node, replaced)
     response.set_cookie(
-        _cookie_name(node_of(connection)),
+        _cookie_name(node),
         token,
         max_age=int(tokens.SESSION_LIFE.total_seconds()) if token else 0,
         httponly=True,

@@ -20,7 +20,7 @@ let cursor: number | undefined;
 export const lastCursor = () => cursor;
 
 /** Without the offline copy, which would lead a slow start straight back here. */
-const startOver = () => dropCopy().then(() => location.reload());
+export const startOver = () => dropCopy().then(() => location.reload());
 
 /** Lost unless the socket is open, and the server forgets it when the socket closes. */
 export function send(frame: string) {

@@ -4,7 +4,7 @@ import { connect } from "@/api/socket";
 import { orSaved, prepareForOffline } from "@/features/offline";
 import { language } from "@/i18n";
 import { loadServerWords } from "@/i18n/serverWords";
-import { keepOnlyFor, leaveWith } from "@/lib/belongings";
+import { afterSignInEnded, keepOnlyFor, leaveWith } from "@/lib/belongings";
 import { readPanels } from "@/lib/panels";
 import { Shell } from "./Shell";
 
@@ -24,7 +24,7 @@ async function begin() {
   const asked = queryClient.ensureQueryData(verbQuery("session_get", {}));
   const { cursor, me } = await orSaved(asked).catch(async (error) => {
     if (!(error instanceof Refusal && error.status === 401)) throw error;
-    await keepOnlyFor(undefined);
+    await afterSignInEnded();
     throw redirect({ href: signInAddress(), replace: true });
   });
   if (connected) return;

@@ -1,7 +1,8 @@
-// What this browser stores of a workspace belongs to one member, and goes when their sign-in does.
+// What this browser stores of a workspace belongs to one member, and goes when they sign out.
 import { readStored, writeStored } from "./stored";
 
 const OWNER = "crewroom.member";
+const LEAVING = "crewroom.leaving";
 const ANY_MEMBERS = "crewroom.member_";
 /** The cache that holds what is shown offline. */
 export const COPY = "crewroom.copy";
@@ -11,15 +12,24 @@ export const owner = () => readStored<string>(OWNER);
 // Only a secure page has caches.
 export const dropCopy = async () => globalThis.caches?.delete(COPY).catch(console.warn);
 
+const clearBadge = () => navigator.clearAppBadge?.().catch(() => {});
+
 /** Wipes what is anyone else's: with no member, everything. */
 export async function keepOnlyFor(member?: string) {
   const changed = owner() !== member;
   writeStored(OWNER, member);
+  writeStored(LEAVING, undefined);
   for (const key of Object.keys(localStorage))
     if (key.startsWith(ANY_MEMBERS) && !key.startsWith(`crewroom.${member}.`)) localStorage.removeItem(key);
-  if (!member) navigator.clearAppBadge?.().catch(() => {});
-  if (changed || !member) await dropCopy();
+  if (changed) await dropCopy();
 }
+
+/** The socket closes as the sign-in ends, and may reload the page before the answer comes. */
+export const noteLeaving = () => writeStored(LEAVING, true);
+
+/** Nobody is signed in. Unless the member chose that, what they wrote is kept for their return. */
+export const afterSignInEnded = () =>
+  Promise.all([keepOnlyFor(readStored(LEAVING) ? undefined : owner()), dropCopy(), clearBadge()]);
 
 /** Tabs share one cookie, so a tab must not go on as someone who has signed out in another. */
 export const leaveWith = (member: string) =>

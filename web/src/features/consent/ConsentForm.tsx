@@ -1,3 +1,4 @@
+import { useMutation } from "@tanstack/react-query";
 import { Check } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Consent, useAction } from "@/api";
@@ -7,7 +8,7 @@ import {
   type Permissions,
 } from "@/features/connections/PermissionControls";
 import { Doorway } from "@/features/entry";
-import { useSession } from "@/features/roster";
+import { endSession, useSession } from "@/features/roster";
 import { Avatar, Button, Notice, RefusalNotice, toastRefusal } from "@/ui";
 import { t } from "./strings";
 
@@ -73,7 +74,11 @@ export function ConsentForm({ ticket, consent }: { ticket: string; consent: Cons
 function Facts({ consent: { host, place } }: { consent: Consent }) {
   const { me } = useSession();
   // Signed out, this page leads to the sign-in form, and that leads back.
-  const switching = useAction("session_end", { onSuccess: () => location.reload(), onError: toastRefusal });
+  const switching = useMutation({
+    mutationFn: endSession,
+    onSuccess: () => location.reload(),
+    onError: toastRefusal,
+  });
   return (
     <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-4 gap-y-2 rounded-lg border bg-sunken px-3 py-2.5 text-sm">
       <Fact label={t("from")}>{host ? <span className="font-medium">{host}</span> : t("selfDeclared")}</Fact>
@@ -85,7 +90,7 @@ function Facts({ consent: { host, place } }: { consent: Consent }) {
         <span className="min-w-0 flex-1">
           {me.name} <span className="inline-block text-soft">@{me.handle}</span>
         </span>
-        <button type="button" className="shrink-0 text-soft underline" onClick={() => switching.mutate({})}>
+        <button type="button" className="shrink-0 text-soft underline" onClick={() => switching.mutate()}>
           {t("switchAccount")}
         </button>
       </Fact>

@@ -3,7 +3,7 @@ import { Link, useLocation } from "@tanstack/react-router";
 import { call, type LinkPreview, Refusal } from "@/api";
 import { buttonClass, Loading, RefusalNotice } from "@/ui";
 import { Snippet } from "@/ui/Snippet";
-import { deviceName } from "./arrival";
+import { deviceName, goInside } from "./arrival";
 import { Doorway } from "./Doorway";
 import { JoinForm, SetUpForm } from "./forms";
 import { ScanForm } from "./ScanForm";
@@ -19,7 +19,7 @@ async function follow(code: string): Promise<LinkPreview | "inside" | "dead"> {
     if (!(error instanceof Refusal && ["dead_link", "bad_input"].includes(error.reason))) throw error;
     if (!(await call("session_get", {}).catch(() => false))) return "dead";
   }
-  location.replace("/");
+  goInside();
   return "inside";
 }
 

@@ -7,14 +7,14 @@ import { NameAndHandle } from "@/features/profile";
 import { submitting, useForm } from "@/lib/form";
 import { Button, buttonClass, Loading, Notice, RefusalNotice } from "@/ui";
 import { Row, Rows } from "@/ui/Rows";
-import { destination, deviceName } from "./arrival";
+import { destination, deviceName, goInside } from "./arrival";
 import { Doorway } from "./Doorway";
 import { t } from "./strings";
 import { forget, type Trip, tripOf } from "./trips";
 
 function goOn(trip: Trip) {
   forget(trip);
-  location.replace(destination(trip.linking ? trip.from : (trip.next ?? null), location.origin));
+  goInside(destination(trip.linking ? trip.from : (trip.next ?? null), location.origin));
 }
 
 /** The query that the page was loaded with. The router rewrites values that look like numbers, as a code may. */

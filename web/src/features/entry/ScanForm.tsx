@@ -1,12 +1,12 @@
 import { type LinkPreview, useAction, useVerb } from "@/api";
 import { Button, Notice, RefusalNotice } from "@/ui";
-import { deviceName } from "./arrival";
+import { deviceName, goInside } from "./arrival";
 import { Doorway } from "./Doorway";
 import { t } from "./strings";
 
 /** It waits for a tap, so that a scanner's preview of the page does not use the code up. */
 export function ScanForm({ code, link }: { code: string; link: LinkPreview }) {
-  const scan = useAction("session_scan", { onSuccess: () => location.replace("/") });
+  const scan = useAction("session_scan", { onSuccess: () => goInside() });
   const already = useVerb("session_get", {}).data;
   const name = link.member ?? "";
   return (

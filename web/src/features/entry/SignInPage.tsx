@@ -6,12 +6,12 @@ import { submitting, useForm, VERBATIM } from "@/lib/form";
 import { askPhone, inPhoneApp } from "@/lib/phone";
 import { Button, Field, Input, RefusalNotice } from "@/ui";
 import { Prose } from "@/ui/Prose";
-import { destination, deviceName } from "./arrival";
+import { destination, deviceName, goInside } from "./arrival";
 import { Doorway } from "./Doorway";
 import { ProviderButtons } from "./ProviderButtons";
 import { t } from "./strings";
 
-const goTo = (next: string | null) => location.replace(destination(next, location.origin));
+const goTo = (next: string | null) => goInside(destination(next, location.origin));
 
 /** Someone with no password opens their sign-in link in another tab, and then comes back to this one. */
 function useGoingOn(next: string | null) {

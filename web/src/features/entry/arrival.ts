@@ -1,3 +1,5 @@
+import { dropCopy } from "@/lib/belongings";
+
 const BROWSERS = {
   Crewroom: /CrewroomApp/,
   Edge: /Edg/,
@@ -13,6 +15,9 @@ export function deviceName(userAgent = navigator.userAgent): string {
     Object.keys(known).find((name) => known[name]?.test(userAgent));
   return [first(BROWSERS) ?? "Browser", first(SYSTEMS)].filter(Boolean).join(" · ");
 }
+
+/** After signing in. On a slow server the app would open on its offline copy, which may be someone else's. */
+export const goInside = (address = "/") => void dropCopy().then(() => location.replace(address));
 
 /** Where to go after signing in. A link can say anything, so it must be a page of this server. */
 export function destination(next: string | null, origin: string): string {

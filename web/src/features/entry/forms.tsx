@@ -4,7 +4,7 @@ import { NameAndHandle } from "@/features/profile";
 import { submitting, useForm } from "@/lib/form";
 import { inPhoneApp } from "@/lib/phone";
 import { Button, Field, Input, RefusalNotice } from "@/ui";
-import { deviceName } from "./arrival";
+import { deviceName, goInside } from "./arrival";
 import { Doorway } from "./Doorway";
 import { ProviderButtons } from "./ProviderButtons";
 import { t } from "./strings";
@@ -14,7 +14,7 @@ const NEW_PASSWORD = { type: "password", autoComplete: "new-password", minLength
 
 export function SetUpForm({ code }: { code: string }) {
   const { values, set, field } = useForm({ name: "", handle: "", workspace: "", password: "" });
-  const setUp = useAction("session_setup", { onSuccess: () => location.replace("/start") });
+  const setUp = useAction("session_setup", { onSuccess: () => goInside("/start") });
   const hasProviders = Boolean(useWaysIn()?.length);
   const suggested = values.name.trim() ? t("crewOf", { name: values.name.trim().replace(/\s.*/, "") }) : "";
   const submit = () =>
@@ -49,7 +49,7 @@ export function SetUpForm({ code }: { code: string }) {
 
 export function JoinForm({ code, link }: { code: string; link: LinkPreview }) {
   const { values, set, field } = useForm({ name: "", handle: "", password: "" });
-  const join = useAction("session_join", { onSuccess: () => location.replace("/") });
+  const join = useAction("session_join", { onSuccess: () => goInside() });
   return (
     <Doorway
       title={t("joinTitle", { workspace: link.workspace ?? "" })}

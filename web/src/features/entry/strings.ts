@@ -29,7 +29,8 @@ export const t = strings("entry", {
     scanTitle: "Sign in to {{workspace}}",
     scanHint: "Go on only if you scanned this code from your own screen. The server is {{host}}.",
     scanAs: "Sign in as {{name}}",
-    scanReplaces: "You are signed in here as {{name}}. This takes the place of that sign-in.",
+    scanReplaces:
+      "You are signed in here as {{name}}. This ends that sign-in. Anyone else's drafts and unsent messages here are deleted.",
     scanOrChange: "Scan a code, or change server",
     toSignIn: "Sign in another way",
     optionalPasswordOrLink: "At least 8 characters. Or leave it empty, and link an account in Settings.",
@@ -78,7 +79,8 @@ export const t = strings("entry", {
     scanTitle: "登录 {{workspace}}",
     scanHint: "请确认这个二维码来自你自己的屏幕，再继续。服务器是 {{host}}。",
     scanAs: "以 {{name}} 的身份登录",
-    scanReplaces: "你已在这里以 {{name}} 的身份登录，继续将替换那次登录。",
+    scanReplaces:
+      "你已在这里以 {{name}} 的身份登录，继续将结束那次登录，并删除其他人留在这里的草稿和未发送的消息。",
     scanOrChange: "扫码或更换服务器",
     toSignIn: "用其他方式登录",
     optionalPasswordOrLink: "至少 8 个字符。也可以留空，之后在设置里关联账号。",

@@ -11,6 +11,7 @@ import {
   Refusal,
 } from "@/api";
 import { isOffline } from "@/api/connection";
+import { startOver } from "@/api/socket";
 import { roomWithId } from "@/features/rooms";
 import { myHandle, myKey, session } from "@/features/roster";
 import { explain } from "@/i18n/refusals";
@@ -154,10 +155,11 @@ async function post({ room, thread, text, nonce, parallel, attachments }: Outgoi
 /** Returns whether the next message may go. */
 async function attempt(outgoing: Outgoing): Promise<boolean> {
   const { nonce, delayed, tried } = outgoing;
+  const me = session().me.id;
   try {
     // While this fails the message is sure not to have left, and so can still be edited.
-    if (delayed && (await call("session_get", {}, patiently())).me.id !== session().me.id) {
-      location.reload();
+    if ((delayed || isOffline()) && (await call("session_get", {}, patiently())).me.id !== me) {
+      startOver();
       return false;
     }
     // In a room that can no longer be read, the key alone has to tell.

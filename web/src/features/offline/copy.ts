@@ -11,6 +11,7 @@ import {
   verbQuery,
 } from "@/api";
 import { useConnection } from "@/api/connection";
+import { startOver } from "@/api/socket";
 import { restoreStretches, type Stretch } from "@/features/history";
 import { COPY, dropCopy, owner } from "@/lib/belongings";
 
@@ -62,7 +63,7 @@ export async function restore(): Promise<Session | undefined> {
     const now = await call("session_get", {}).catch(() => undefined);
     if (!now) return;
     stop();
-    if (now.me.id !== session.me.id) location.reload();
+    if (now.me.id !== session.me.id) startOver();
     else queryClient.setQueryData(verbQuery("session_get", {}).queryKey, now);
   });
   return session;

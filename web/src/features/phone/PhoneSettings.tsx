@@ -1,9 +1,8 @@
 import { QrCode } from "lucide-react";
 import { useState } from "react";
-import { call, onEvent, type PhoneCode, refresh, useAction } from "@/api";
-import { useMe, useSession } from "@/features/roster";
+import { onEvent, type PhoneCode, refresh, useAction } from "@/api";
+import { endSession, useMe, useSession } from "@/features/roster";
 import { isPhone, TokenRow, useTokens } from "@/features/tokens";
-import { keepOnlyFor } from "@/lib/belongings";
 import { askPhone, inPhoneApp } from "@/lib/phone";
 import { Button, ConfirmDialog, Notice, RefusalNotice, Section, toastRefusal } from "@/ui";
 import { Prose } from "@/ui/Prose";
@@ -105,8 +104,7 @@ function Phones() {
 }
 
 async function leaveServer() {
-  await call("session_end", {});
-  await keepOnlyFor(undefined);
+  await endSession();
   await askPhone("Server.choose");
 }
 

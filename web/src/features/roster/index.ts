@@ -1,4 +1,4 @@
 export { MemberLine } from "./MemberLine";
 export { MemberPicker } from "./MemberPicker";
 export { memberNamed, useMember, useMembers, useRoster } from "./members";
-export { isAdmin, myHandle, myKey, session, signOut, useMe, useSession } from "./session";
+export { endSession, isAdmin, myHandle, myKey, session, signOut, useMe, useSession } from "./session";

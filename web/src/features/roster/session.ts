@@ -1,5 +1,5 @@
 import { cached, call, type Member, onEvent, patch, type Session, useVerb } from "@/api";
-import { keepOnlyFor } from "@/lib/belongings";
+import { afterSignInEnded, noteLeaving } from "@/lib/belongings";
 
 onEvent("workspace.updated", (workspace) => patch("session_get", (old) => ({ ...old, workspace })));
 onEvent("member.updated", (member) =>
@@ -18,10 +18,15 @@ export const useSession = () => useVerb("session_get", {}).data ?? session();
 export const useMe = () => useSession().me;
 export const isAdmin = (member: Member) => member.role !== "member";
 
+export async function endSession() {
+  noteLeaving();
+  await call("session_end", {});
+  await afterSignInEnded();
+}
+
 /** A fresh page, so that nothing of one person's stays in memory for the next. */
 export async function signOut() {
-  await call("session_end", {});
-  await keepOnlyFor(undefined);
+  await endSession();
   location.assign("/sign-in");
 }
 
