@@ -152,7 +152,7 @@ async def backing_up(reader, round_trip, rotate):
     old = key.read_text()
     await reader.types(in_the_home)
     assert key.read_text() != old
-    await reader.types(in_a_variable, {"...": SECRET_KEY}, CREWROOM_SECRET_KEY=key.read_text().strip())
+    await reader.types(in_a_variable, {"...": f"'{SECRET_KEY}'"}, CREWROOM_SECRET_KEY=key.read_text().strip())
     async with reader.leaves_running(replace(restart, text="crewroom up"), CREWROOM_SECRET_KEY=SECRET_KEY):
         assert "Keep this." in str(await reader.call("chat_read", room="general"))
 
@@ -160,7 +160,8 @@ async def backing_up(reader, round_trip, rotate):
 @LENGTHY.of("running.md", "CREATE ROLE", "CREWROOM_DATABASE_URL=")
 async def your_own_postgresql(reader, statements, start):
     with private_cluster(reader.up.folder / "postgres") as url:
-        async with reader.leaves_running(start, {"localhost": _made(url, statements)}):
+        swaps = {"//crewroom:": "//crew:", "localhost/crewroom": f"{_made(url, statements)}/crew"}
+        async with reader.leaves_running(start, swaps):
             assert not (reader.up.home / "postgres").exists()
 
 
@@ -173,7 +174,7 @@ async def a_node(reader, start, link):
     ):
         store, host = s3.env(), _made(url, statements)
         swaps = {
-            "crew:PASSWORD@db.internal/crew": f"crewroom:a%20long%20password@{host}/crewroom",
+            "PASSWORD@db.internal": f"a%20long%20password@{host}",
             "SECRET_KEY=...": f"SECRET_KEY='{SECRET_KEY}'",
             "crew-files": store["CREWROOM_S3_BUCKET"],
             "KEY_ID=...": f"KEY_ID={store['CREWROOM_S3_ACCESS_KEY_ID']}",
@@ -187,7 +188,8 @@ async def a_node(reader, start, link):
 
 def _made(url, statements):
     """Runs them as the superuser, and returns what stands for that cluster's host."""
-    for statement in statements.text.splitlines():
+    # A private cluster has taken the name `crewroom` for itself.
+    for statement in statements.text.replace("crewroom", "crew").splitlines():
         sql(url, statement)
     return urlsplit(url).netloc.rpartition("@")[2]
 
