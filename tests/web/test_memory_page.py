@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import expect
 
+from tests.knowledge.entries import save, texts
 from tests.support.model_server import calls, says
 from tests.support.repos import new_project
 from tests.web.browsing import PHONE, assert_accessible, button, choose, go_to, message
@@ -15,14 +16,6 @@ SELECT = """(element, words) => {
     getSelection().setBaseAndExtent(text, start, text, start + words.length);
 }"""
 KEPT_BY_THE_BROWSER = "JSON.stringify([location.href, history.state, {...localStorage}, {...sessionStorage}])"
-
-
-async def save(member, text, scope="global", type="convention", **args):
-    return await member.call("memory_create", scope=scope, type=type, text=text, **args)
-
-
-async def in_force(member, **args):
-    return [each["text"] for each in (await member.call("memory_query", **args))["memories"]]
 
 
 def entries(page):
@@ -161,7 +154,7 @@ async def test_proposals_are_decided_in_chat_in_needs_me_and_on_the_page(crew, l
     await button(message(ben, "Proposed."), "Show its steps").click()
     await ben.get_by_role("button", name="Told from memory").first.click()
     await expect(panel(ben, "Steps").get_by_role("link", name="Indent with tabs")).to_be_visible()
-    assert await in_force(launch.ben) == ["Deploy on Mondays", "Indent with four spaces"]
+    assert await texts(launch.ben) == ["Deploy on Mondays", "Indent with four spaces"]
 
 
 @pytest.mark.full
@@ -215,7 +208,7 @@ async def test_a_file_is_imported_row_by_row_and_exported_and_an_admin_sets_the_
     await assert_accessible_in_both_themes(maya)
     await button(dialog(maya), "Import 2 entries").click()
     await expect(entries(maya)).to_have_count(3)
-    assert await in_force(launch.ben, type="decision") == ["Use npm for installs"]
+    assert await texts(launch.ben, type="decision") == ["Use npm for installs"]
 
     await entry(maya, "Use npm").click()
     await expect(section(maya, "History")).to_contain_text("imported it")
@@ -248,11 +241,10 @@ async def test_a_file_is_imported_row_by_row_and_exported_and_an_admin_sets_the_
 async def test_ten_thousand_entries_are_paged_searched_and_walked_by_keyboard(launch, page_for):
     many = [{"type": "status", "text": f"Shelf {number} is stocked"} for number in range(10_000)]
     await launch.maya.call("memory_import", scope="global", entries=many)
-    newest = await in_force(launch.maya, limit=200)
+    newest = await texts(launch.maya, limit=200)
     first = await launch.maya.call("memory_query", query="shelf", limit=100)
     assert (
-        await in_force(launch.maya, query="shelf", limit=100, before=first["memories"][-1]["id"])
-        == newest[100:]
+        await texts(launch.maya, query="shelf", limit=100, before=first["memories"][-1]["id"]) == newest[100:]
     )
     maya = await page_for(launch.maya, "/memory")
     await expect(entry(maya, newest[0])).to_be_visible()

@@ -14,7 +14,7 @@ from crewroom.kernel.settings import Settings
 
 Platform = Literal["telegram", "qq"]
 
-_BRIDGES: dict[Platform, str] = {"telegram": "telegram:Telegram", "qq": "qq:QQ"}
+_BRIDGES: dict[Platform, str] = {"telegram": "telegram:Telegram", "qq": "qq.bot:QQ"}
 _trust = cache(httpx2.create_ssl_context)
 
 
