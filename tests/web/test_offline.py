@@ -213,8 +213,11 @@ async def test_nothing_of_one_member_is_left_for_the_next(crew, launch, page_for
     assert "Hello" not in await other.evaluate(COPY)
     assert "Maya" not in await other.evaluate("JSON.stringify(localStorage)")
 
+    await sidebar_link(other, "hers").click()
+    await composer(other).fill("Lena's draft")
     await button(other, "lena: account and preferences").click()
     await other.get_by_role("menuitem", name="Sign out").click()
+    await button(other, "Delete and sign out").click()
     for tab in (page, other):
         await expect(tab).to_have_url(re.compile("/sign-in"))
     assert await page.evaluate(COPY) == ""

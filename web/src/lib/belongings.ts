@@ -4,6 +4,7 @@ import { readStored, writeStored } from "./stored";
 const OWNER = "crewroom.member";
 const LEAVING = "crewroom.leaving";
 const ANY_MEMBERS = "crewroom.member_";
+const WRITING = /^crewroom\.member_[^.]+\.((outbox|draft|document|mail)\.|lineComments$)/;
 /** The cache that holds what is shown offline. */
 export const COPY = "crewroom.copy";
 
@@ -23,6 +24,9 @@ export async function keepOnlyFor(member?: string) {
     if (key.startsWith(ANY_MEMBERS) && !key.startsWith(`crewroom.${member}.`)) localStorage.removeItem(key);
   if (changed) await dropCopy();
 }
+
+/** Whether there is text here that the server does not have. */
+export const holdsWriting = () => Object.keys(localStorage).some((key) => WRITING.test(key));
 
 /** The socket closes as the sign-in ends, and may reload the page before the answer comes. */
 export const noteLeaving = () => writeStored(LEAVING, true);

@@ -13,12 +13,10 @@ interface Draft extends Spot {
 
 /** Line comments that are begun and not yet added. They outlive scrolling, other views and a reload. */
 export const useDrafts = create<Draft[]>(() => readStored(myKey(STORED)) ?? []);
-useDrafts.subscribe((drafts) =>
-  writeStored(
-    myKey(STORED),
-    drafts.filter(({ text }) => text.trim()),
-  ),
-);
+useDrafts.subscribe((drafts) => {
+  const begun = drafts.filter(({ text }) => text.trim());
+  writeStored(myKey(STORED), begun.length > 0 ? begun : undefined);
+});
 
 export const isAt = (delivery: string, spot: Spot) => (draft: Draft) =>
   draft.delivery === delivery &&

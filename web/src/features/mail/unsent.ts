@@ -13,7 +13,7 @@ export function useUnsent<T extends string | object>(name: string) {
   const keep = useCallback(
     (update: Update<T>) => {
       latest.current = typeof update === "function" ? update(latest.current) : update;
-      writeStored(key, latest.current);
+      writeStored(key, latest.current || undefined);
       show(latest.current);
     },
     [key],

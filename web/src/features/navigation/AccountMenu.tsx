@@ -1,11 +1,11 @@
 import { useNavigate } from "@tanstack/react-router";
 import { ChevronsUpDown, Keyboard, LogOut, Settings } from "lucide-react";
 import { useConnection } from "@/api/socket";
-import { signOut, useMe } from "@/features/roster";
+import { useMe } from "@/features/roster";
 import { LANGUAGES, type Language, language, setLanguage } from "@/i18n";
 import { setTheme, THEMES, useTheme } from "@/lib/theme";
 import { Avatar, Menu, MenuChoice, MenuItem, MenuSeparator, toastRefusal } from "@/ui";
-import { show } from "./overlays";
+import { askToSignOut, show } from "./overlays";
 import { t } from "./strings";
 
 export function AccountMenu() {
@@ -45,7 +45,7 @@ export function AccountMenu() {
       <MenuItem icon={Keyboard} onSelect={() => show("shortcuts")}>
         {t("shortcuts")}
       </MenuItem>
-      <MenuItem icon={LogOut} onSelect={() => signOut().catch(toastRefusal)}>
+      <MenuItem icon={LogOut} onSelect={() => askToSignOut().catch(toastRefusal)}>
         {t("signOut")}
       </MenuItem>
     </Menu>

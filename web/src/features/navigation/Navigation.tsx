@@ -16,6 +16,7 @@ import { Switcher } from "./Switcher";
 import { t } from "./strings";
 
 const Shortcuts = lazy(async () => ({ default: (await import("./Shortcuts")).Shortcuts }));
+const SignOut = lazy(async () => ({ default: (await import("./SignOut")).SignOut }));
 
 /** Every way of getting about: the sidebar or its drawer, the switcher, the keys and the tab's title. */
 export function Navigation() {
@@ -77,6 +78,7 @@ export function Navigation() {
       )}
       {overlay === "switcher" && <Switcher />}
       <Suspense>{overlay === "shortcuts" && <Shortcuts />}</Suspense>
+      <Suspense>{overlay === "signOut" && <SignOut />}</Suspense>
       <NotificationListener />
       <RoomDialogs />
       <TaskDialogs />

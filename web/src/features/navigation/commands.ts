@@ -34,7 +34,7 @@ import { call, type RoomView } from "@/api";
 import { useMailboxes } from "@/features/mail/mailboxes";
 import { showOverlay } from "@/features/memory/overlay";
 import { startNewDirect, startNewRoom } from "@/features/rooms";
-import { isAdmin, signOut, useMe } from "@/features/roster";
+import { isAdmin, useMe } from "@/features/roster";
 import { startNewTask } from "@/features/tasks/overlay";
 import { LANGUAGES, language, otherLanguage, setLanguage } from "@/i18n";
 import { intend } from "@/lib/intents";
@@ -44,7 +44,7 @@ import { copyText } from "@/ui";
 import type { Command, InView } from "./command";
 import { t } from "./commandStrings";
 import { useDestinations } from "./destinations";
-import { show } from "./overlays";
+import { askToSignOut, show } from "./overlays";
 import { t as pageWords } from "./strings";
 
 type Name = Parameters<typeof t.inBoth>[0];
@@ -144,6 +144,6 @@ export function useCommands({ room, task }: InView): Command[] {
       run: () => setLanguage(otherLanguage()),
     } satisfies Command,
     command("shortcuts", Keyboard, { run: () => show("shortcuts"), keys: shortcut("/"), also: "help 帮助" }),
-    { icon: LogOut, names: t.inBoth("signOut"), also: "log logout 登出 注销", run: signOut },
+    { icon: LogOut, names: t.inBoth("signOut"), also: "log logout 登出 注销", run: askToSignOut },
   ].filter((each) => each !== false);
 }

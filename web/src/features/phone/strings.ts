@@ -32,7 +32,8 @@ export const t = strings("phone", {
     app: "This app",
     appHint: "It uses {{host}}.",
     change: "Change server",
-    changeHint: "This phone signs out of {{host}}, and gets no more of its notifications.",
+    changeHint:
+      "This phone signs out of {{host}}, and gets no more of its notifications. Drafts and unsent messages are deleted.",
     leave: "Sign out and change",
   },
   zh: {
@@ -65,7 +66,7 @@ export const t = strings("phone", {
     app: "本应用",
     appHint: "正在使用 {{host}}。",
     change: "更换服务器",
-    changeHint: "这部手机将退出 {{host}}，也不再收到它的通知。",
+    changeHint: "这部手机将退出 {{host}}，也不再收到它的通知。草稿和未发送的消息会被删除。",
     leave: "退出并更换",
   },
 });
