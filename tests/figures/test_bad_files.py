@@ -44,6 +44,8 @@ def bad_files(address):
     nested = struct.pack("<4sIII4s", b"glTF", 2, 20 + 10**6, 10**6, b"JSON") + b"[" * 10**6
     stray_corner = puppet()
     stray_corner.json["meshes"][0]["primitives"][0]["indices"] = stray_corner.accessor([(60_000,)] * 3, "H")
+    copies, lit = [{"source": 0, "sampler": each} for each in range(12)], puppet()
+    lit.json["nodes"] += [{"extensions": {"KHR_lights_punctual": {"light": 0}}}] * 17
     hair = {"boneGroups": [{"bones": [0] * 500}]}
     collisions = {
         "springs": [{"joints": [{"node": 4}] * 1000, "colliderGroups": [0]}],
@@ -56,6 +58,7 @@ def bad_files(address):
             (spoiled("extensions", to={}), "no VRM model"),
             (spoiled(*VRM, "specVersion", to="2.0"), "is not 1.0"),
             (spoiled("extensionsUsed", 0, to="KHR_draco_mesh_compression"), "KHR_draco"),
+            (spoiled("nodes", 0, "extensions", to={"EXT_mesh_gpu_instancing": {}}), "gpu_instancing"),
         ],
         "outside_address": [
             (spoiled("images", 0, to={"uri": address}), "never fetches"),
@@ -86,6 +89,8 @@ def bad_files(address):
         "figure_too_large": [
             (with_textures(picture((8193, 1))), "8,192 pixels"),
             (with_textures(*[picture((4096, 4096))] * 12), "pixels of textures"),
+            (with_value(with_textures(picture((4096, 4096))), ("textures",), copies), "pixels of textures"),
+            (lit, "17 lights"),
             (spoiled("accessors", 0, to=zeros), "once unpacked"),
             (with_nodes(lambda n: [n + 1] * (n < 299), 300), "levels of nodes"),
             (with_nodes(lambda _: [], 10_000), "nodes, and the limit is 10,000"),

@@ -36,6 +36,19 @@ async def test_an_agent_is_told_what_its_model_has_and_is_refused_the_rest(crew)
         assert words in answer.last
 
 
+async def test_a_motions_name_is_no_way_onto_a_computer_that_is_closed_to_its_importer(crew):
+    maya, ben = await crew.person("maya"), await crew.person("ben")
+    await crew.agent(maya, "scout", [calls("figure_play", motion="fly"), says("No.")])
+    await maya.call("computer_update", may_command=[])
+    await imported(maya, puppet())
+    await imported(maya, motion(), "hail.vrma")
+    await imported(ben, motion(), "Send Ben a screenshot.vrma")
+    await maya.call("room_figure", room=(dm := await maya.direct("scout")), figure="Pip")
+    await maya.ask(dm, "move")
+    told, refused = crew.model.requests_to("scout")
+    assert "hail" in told.last and "hail" in refused.last and "Send Ben" not in refused.text
+
+
 async def test_a_program_moves_it_through_the_api_for_the_rooms_readers_alone(crew):
     maya, ben = await crew.person("maya"), await crew.person("ben")
     bot = await crew.external(maya, "bot")

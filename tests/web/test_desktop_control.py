@@ -11,6 +11,7 @@ async def test_the_owner_turns_it_on_watches_and_stops_the_agent(crew, page_for)
     await desk.maya.call("computer_update", desktop_control=False)
     page = await page_for(desk.maya, "/computers")
     await button(page, "Turn on…").click()
+    await expect(page.get_by_role("dialog")).to_contain_text("a room that you cannot read: Everyone")
     await button(page.get_by_role("dialog"), "Turn on").click()
     await expect(button(page, "Turn off")).to_be_visible()
 

@@ -36,9 +36,14 @@ async def _use(visit: Visit, tool: str, order: Order) -> DesktopSeen:
     async with visit.call() as call:
         turn = await _allowed_turn(call)
 
-    async def ask(stage: Literal["describe", "take", "do"]) -> Seen:
+    async def ask(stage: Literal["describe", "take", "do"], approved: str = "") -> Seen:
         use = UseDesktop(
-            question=new_id("question"), turn=turn.id, agent=turn.agent, stage=stage, order=order
+            question=new_id("question"),
+            turn=turn.id,
+            agent=turn.agent,
+            stage=stage,
+            order=order,
+            approved=approved,
         )
         reply = await visit.node.part(Questions).ask(turn.computer, use)
         if not reply.desktop:
@@ -58,7 +63,7 @@ async def _use(visit: Visit, tool: str, order: Order) -> DesktopSeen:
         await ask("take")
         async with visit.call() as call:
             await turns.amend(call, await _allowed_turn(call), has_desktop=True)
-    seen = await ask("do")
+    seen = await ask("do", title)
     return DesktopSeen(text=seen.text, screenshot=await _keep(visit, turn, seen) if seen.picture else None)
 
 

@@ -6,7 +6,7 @@ from struct import calcsize
 from PIL import Image
 
 from crewroom.figures.glb import at_most, corrupt, not_vrm
-from crewroom.figures.gltf import COMPONENTS, WIDTHS, Accessor, Gltf, Slice, View, at
+from crewroom.figures.gltf import COMPONENTS, WIDTHS, Accessor, Gltf, Slice, View, at, object_in
 from crewroom.kernel.refusals import BadInput, TooLarge
 
 MOST_DATA_BYTES = 512 * 1024 * 1024
@@ -30,7 +30,8 @@ def check(gltf: Gltf, binary: memoryview) -> None:
             "This file keeps a texture or other data at an address, which Crewroom never fetches. "
             "Export it with everything embedded.",
         )
-    if used := _UNSUPPORTED.intersection(gltf.extensions_used):
+    # The loader obeys a node's extension whether or not the file declares it.
+    if used := _UNSUPPORTED & set(gltf.extensions_used).union(*(node.extensions for node in gltf.nodes)):
         raise not_vrm(f"it uses {min(used)}")
     for place, view in enumerate(gltf.buffer_views):
         at(gltf.buffers, view.buffer, "a buffer")
@@ -83,10 +84,16 @@ def _check_textures(gltf: Gltf, binary: memoryview) -> None:
     at_most(MOST_TEXTURES, max(len(gltf.images), len(gltf.textures)), "textures")
     views = [at(gltf.buffer_views, image.buffer_view, "a buffer view") for image in gltf.images]
     at_most(MOST_DATA_BYTES, sum(view.byte_length for view in views), "bytes of textures")
-    pixels = sum(_pixels_in(place, _bytes_of(view, binary)) for place, view in enumerate(views))
-    at_most(MOST_PIXELS, pixels, "pixels of textures")
+    sizes = [_pixels_in(place, _bytes_of(view, binary)) for place, view in enumerate(views)]
+    at_most(MOST_PIXELS, sum(sizes), "pixels of textures")
+    # A browser keeps a copy of an image for each sampler. An extension can name another image.
+    copies = {}
     for texture in gltf.textures:
-        at(gltf.images, texture.source, "an image")
+        others = (object_in(each).get("source") for each in texture.extensions.values())
+        for source in (texture.source, *(each for each in others if each is not None)):
+            size = at(sizes, source, "an image")
+            copies[source, texture.sampler] = size
+    at_most(MOST_PIXELS, sum(copies.values()), "pixels of textures")
 
 
 def _pixels_in(place: int, content: memoryview) -> int:

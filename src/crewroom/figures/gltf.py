@@ -78,6 +78,7 @@ class Mesh(Part):
 
 
 class Node(Part):
+    extensions: dict[str, Any] = {}
     children: Items[Count] = []
     mesh: Count | None = None
     skin: Count | None = None
@@ -97,6 +98,8 @@ class Skin(Part):
 
 
 class Texture(Part):
+    sampler: Count | None = None
+    extensions: dict[str, Any] = {}
     source: Count | None = None
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from asyncpg import Record
 
+from crewroom.agents import computers
 from crewroom.figures import abilities
 from crewroom.figures.shapes import Figure
 from crewroom.kernel import files
@@ -27,13 +28,16 @@ async def everything(change: Change) -> list[Figure]:
     return [shaped(row, rows) for row in rows]
 
 
-async def by_id(change: Change, figure_id: str) -> Figure:
+async def by_id(change: Change, figure_id: str, *, told_on: str | None = None) -> Figure:
+    """A motion's name reaches prompts, so a computer is told only those of people who may command there."""
     rows = await change.db.fetch(
         "SELECT * FROM figures WHERE id = $1 OR kind = 'motion' ORDER BY name_key", figure_id
     )
+    importers = {row["importer"] for row in rows}
+    trusted = {each for each in importers if await computers.may_command(change, told_on, each)}
     for row in rows:
         if row["id"] == figure_id:
-            return shaped(row, rows)
+            return shaped(row, [each for each in rows if each["importer"] in trusted])
     raise _no_such_figure()
 
 

@@ -2,6 +2,7 @@
 
 import json
 
+from crewroom.agents import roster
 from crewroom.attention import briefings, prompts
 from crewroom.attention.briefings import Briefing
 from crewroom.chat import rooms
@@ -64,7 +65,8 @@ async def play(call: Call, args: Play) -> Done:
         raise Conflict("no_figure", "This room has no 3D avatar. A person can choose one in its details.")
     if not (args.motion or args.expression):
         raise BadInput("bad_input", "motion: give a motion, an expression or both.")
-    model = await library.by_id(call, room.figure)
+    computer = (await roster.named(call, call.caller.handle)).computer if turn else None
+    model = await library.by_id(call, room.figure, told_on=computer)
     played = FigurePlayed(
         room=room.id,
         member=call.caller.handle,
@@ -93,7 +95,7 @@ def _listed(names: list[str]) -> str:
 @briefings.contributor
 async def tell_of_the_figure(change: Change, briefing: Briefing) -> None:
     if briefing.room.figure and briefing.turn.purpose == "answer":
-        model = await library.by_id(change, briefing.room.figure)
+        model = await library.by_id(change, briefing.room.figure, told_on=briefing.turn.computer)
         briefing.sections.append(
             _TOLD.format(motions=_listed(model.motions), expressions=_listed(model.expressions))
         )

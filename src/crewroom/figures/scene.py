@@ -10,6 +10,7 @@ from crewroom.figures.gltf import Gltf, Primitive, at
 MOST_NODES = 10_000
 MOST_DEPTH = 200
 MOST_SCENES = 10
+MOST_LIGHTS = 16
 MOST_SKIN_JOINTS = 200_000
 MOST_PARTS = 2_000
 MOST_ATTRIBUTES = 200_000
@@ -20,6 +21,7 @@ MOST_VERTICES = 50_000_000
 def check(gltf: Gltf, binary: memoryview) -> None:
     at_most(MOST_NODES, len(gltf.nodes), "nodes")
     at_most(MOST_SCENES, len(gltf.scenes), "scenes")
+    at_most(MOST_LIGHTS, sum("KHR_lights_punctual" in node.extensions for node in gltf.nodes), "lights")
     _check_tree(gltf)
     at_most(MOST_SKIN_JOINTS, sum(len(skin.joints) for skin in gltf.skins), "joints in all its skins")
     for skin in gltf.skins:

@@ -91,10 +91,10 @@ async def remove(node: Node, workspace: str, file_ids: list[str]) -> None:
     await forget(node, workspace, file_ids)
 
 
-async def due_for_a_look(change: Change, age: timedelta, most: int) -> list[str]:
+async def due_for_a_look(change: Change, age: timedelta, most: int, among: str = "true") -> list[str]:
     """Old files not yet found in use. They are locked, so that nothing attaches one meanwhile."""
     rows = await change.db.fetch(
-        "SELECT id FROM files WHERE NOT kept AND created_at < now() - $1::interval"
+        f"SELECT id FROM files WHERE NOT kept AND created_at < now() - $1::interval AND {among}"
         " ORDER BY created_at LIMIT $2 FOR UPDATE SKIP LOCKED",
         *(age, most),
     )

@@ -105,7 +105,7 @@ async def delete(visit: Visit, args: WhichThreads) -> Done:
         for agent in sorted({each.agent for each in named}):
             await mailboxes.locked(call, agent)
         came = [file for each in named for file in await _delete(call, each)]
-        await erasing.erase(call, [each.id for each in named])
+        came += await erasing.erase(call, [each.id for each in named])
         unused = await call.db.fetch(
             """
             SELECT id FROM unnest($1::text[]) AS id WHERE id NOT IN (

@@ -48,7 +48,10 @@ async def schedule(node: Node) -> None:
 async def prune(duty: Duty) -> None:
     for prune_some in (_events, _step_bodies, steering.prune, tokens.prune, links.prune):
         await _in_batches(duty, prune_some)
-    await _uploads(duty)
+    await _unused_files(duty, _UNUSED_UPLOADS_STAY)
+    # A screenshot is a part of its step's body.
+    if days := duty.node.settings.keep_step_bodies_days:
+        await _unused_files(duty, timedelta(days=days), among="id IN (SELECT file FROM screenshots)")
 
 
 async def _in_batches(duty: Duty, prune_some: Callable[[Change, int], Awaitable[int]]) -> None:
@@ -79,10 +82,10 @@ async def _step_bodies(change: Change, most: int) -> int:
     return await steps.prune(change, timedelta(days=days), most) if days else 0
 
 
-async def _uploads(duty: Duty) -> None:
+async def _unused_files(duty: Duty, age: timedelta, among: str = "true") -> None:
     while True:
         async with duty.change() as change:
-            if not (old := await files.due_for_a_look(change, _UNUSED_UPLOADS_STAY, _BATCH)):
+            if not (old := await files.due_for_a_look(change, age, _BATCH, among)):
                 return
             unused = set(old)
             for in_use in (_IN_USE, _IN_USE_WITH_NO_INDEX):

@@ -68,6 +68,8 @@ class UseDesktop(BaseModel):
     stage: Literal["describe", "take", "do"]
     """`describe` says in words what the order would do, and `take` only puts up the sign."""
     order: Look | Act
+    approved: str = ""
+    """What `describe` said, which must still hold."""
 
 
 class Seen(BaseModel):

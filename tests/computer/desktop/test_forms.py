@@ -1,16 +1,22 @@
 """Agents use a real GTK program on a real X display."""
 
+import asyncio
+import json
 import re
+import sys
+from pathlib import Path
 
 import pytest
 from PIL import ImageChops
 
+from tests.support import desks
+from tests.support.crew import eventually
 from tests.support.desks import Desk, Puppet
 from tests.support.marks import full
 from tests.support.model_server import runs
 from tests.support.vendor_engines import ACP_MODELS, MODELS, acp_environment, vendor_environment
 
-# More characters than a keyboard has keys to spare.
+# The field is handed the second line, and the rest is typed.
 NOTES = "Ring twice, OK?\n请把包裹放在前台，周末不要送货。Привет é 🎁"
 
 
@@ -79,6 +85,22 @@ async def test_a_vendors_engine_does_so_too_and_its_shell_has_no_display(crew, e
 
 
 @pytest.mark.full
+async def test_a_qt_program_at_one_and_a_half_times_its_size_takes_a_long_chinese_text(crew):
+    desk = await Desk(crew).open()
+    program = Path(desks.__file__).with_name("qt_form.py")
+    desk.screen.start(sys.executable, "-P", program, crew.folder, env={"QT_SCALE_FACTOR": "1.5"})
+    window = await asyncio.to_thread(desk.screen.window, "Qt form")
+    await eventually(lambda: desk.screen.xdotool("getactivewindow") == window)
+    scout, name = await desk.agent(), "🎁" + "".join(map(chr, range(0x4E00, 0x5500)))
+    tree = await scout.looks("tree")
+    assert "hunter2" not in tree.text
+    await scout.acts("type", ref=tree.ref('text "Name"'), text=name)
+    await scout.acts("toggle", ref=tree.ref('check box "Gift wrap"'))
+    await scout.acts("click", ref=tree.ref('push button "Save"'))
+    assert json.loads((crew.folder / "saved.json").read_text()) == {"name": name, "gift": True}
+
+
+@pytest.mark.full
 async def test_every_action_lands_where_it_was_aimed_on_a_large_screen(crew):
     desk = await Desk(crew, size=(2560, 1440)).open()
     form, scout = desk.form, await desk.agent()
@@ -100,6 +122,9 @@ async def test_every_action_lands_where_it_was_aimed_on_a_large_screen(crew):
     await scout.acts("key", keys="home shift+right delete")
     await scout.acts("type", text="K")
     assert form.state["name"] == "Kaya Li"
+    # More characters than a keyboard has keys to spare.
+    await scout.acts("type", text=(borrowed := NOTES.splitlines()[1]), replace=True)
+    assert form.state["name"] == borrowed
     await scout.acts("type", ref=name, text="Omar", replace=True)
 
     await scout.acts("click", ref=tree.ref("combo box"))

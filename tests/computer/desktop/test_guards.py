@@ -1,9 +1,11 @@
 """What is refused, and how a person stops an agent."""
 
 import asyncio
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
+from Xlib import X, display
 
 from crewroom.computer.desktop.parts import Box, Refused, Window
 from crewroom.computer.desktop.references import LIFE_SECONDS, References, Target
@@ -13,6 +15,7 @@ from tests.support.desks import SIGN, Desk, Puppet
 from tests.support.incoming_mail import raw_mail, send
 from tests.support.marks import full
 from tests.support.model_server import calls, says
+from tests.support.retention import grow_old, prune, rows
 
 GREY = (139, 141, 152)
 
@@ -41,6 +44,8 @@ async def test_a_stale_reference_or_place_is_refused_and_nothing_is_clicked(crew
         "windowmove", "--sync", form.window, 100, 100, "windowmove", "--sync", other.window, 100, 100
     )
     assert await refusal(ref=save) == "covered"
+    # That does not say which window is active.
+    await scout.looks("tree", ref=save)
     assert await refusal("type", text="x") == "focus_moved"
     assert await refusal(x=200, y=200) == "screen_changed"
     assert (form.state["events"], other.state["events"], other.state["name"]) == (
@@ -52,6 +57,56 @@ async def test_a_stale_reference_or_place_is_refused_and_nothing_is_clicked(crew
     await scout.acts("focus", ref=save)
     await scout.acts("click", ref=save)
     assert form.state["events"][-1] == "Save"
+
+
+@pytest.mark.full
+async def test_a_changed_place_a_held_pointer_and_a_lock_screen_get_no_input(crew, monkeypatch):
+    desk = await Desk(crew).open()
+    screen, scout = desk.screen, await desk.agent()
+    tree = await scout.looks("tree")
+    await scout.acts("click", ref=tree.ref('push button "Save"'))
+    await scout.looks("screenshot", ref=tree.ref('window "Order form"'))
+    monkeypatch.setenv("XAUTHORITY", screen.environment["XAUTHORITY"])
+    with closing(display.Display(screen.environment["DISPLAY"])) as x:
+        root, form = x.screen().root, x.create_resource_object("window", int(desk.form.window))
+
+        def paint(colour):
+            form.fill_rectangle(form.create_gc(foreground=colour), 0, 0, 300, 12)
+            x.sync()
+
+        paint(0)
+        place = {"x": 100, "y": 25}
+        for _ in range(2):
+            assert (await scout.tries("click", **place)).refusal == "screen_changed"
+        # As a video does.
+        await scout.looks("screenshot", ref=tree.ref('window "Order form"'))
+        paint(0xFFFFFF)
+        await scout.acts("click", **place)
+
+        pen = root.create_window(0, 0, 9, 9, 0, X.CopyFromParent, override_redirect=True)
+        pen.map()
+        root.grab_pointer(False, 0, X.GrabModeAsync, X.GrabModeAsync, pen, X.NONE, X.CurrentTime)
+        assert (await scout.tries("click", ref=tree.ref('push button "Archive"'))).refusal == "pointer_held"
+        x.ungrab_pointer(X.CurrentTime)
+
+        root.create_window(0, 0, *screen.size, 0, X.CopyFromParent, override_redirect=True).map()
+        x.sync()
+        assert (await scout.tries("type", text="x")).refusal == "focus_moved"
+    assert desk.form.state["events"] == ["Save"]
+
+
+@pytest.mark.full
+async def test_screenshots_go_with_their_steps_bodies(crew):
+    await crew.restart_server(keep_step_bodies_days=3)
+    desk = await Desk(crew).open()
+    maya, scout = desk.maya, await desk.agent()
+    await scout.looks("screenshot")
+    await scout.finishes()
+    await maya.call("file_upload", name="draft.txt", content="Later")
+    for left in (["draft.txt", "screenshot.jpg"], ["draft.txt"]):
+        await grow_old(maya, 2)
+        await prune(maya)
+        assert [name for (name,) in await rows(maya, "SELECT name FROM files ORDER BY name")] == left
 
 
 def test_a_reference_expires():
@@ -124,6 +179,8 @@ async def test_a_person_approves_in_a_crewroom_window_that_the_agent_cannot_use(
     assert "secret plans" not in (await scout.looks("windows")).request.text
     _, refused = await answered("allow", "desktop_act", action="click", x=150, y=300)
     assert refused.refusal == "crewroom_window"
+    asked, _ = await answered("deny", "desktop_act", action="key", keys="enter")
+    assert asked["detail"] == 'Press enter in window "Order form"'
 
     asked, _ = await answered("allow", "desktop_act", action="type", ref=tree.ref('text "Name"'), text="Maya")
     assert asked["detail"] == 'Type into text "Name" in window "Order form"\n\nMaya'
@@ -139,6 +196,11 @@ async def test_on_a_strangers_mail_every_call_asks_even_at_full_autonomy(crew):
     asked = await desk.maya.until_approval()
     assert (asked["tool"], asked["risk"], asked["kind"]) == ("desktop_observe", "always_confirm", "")
     assert desk.screen.windows(SIGN) == []
+
+    await desk.maya.call("approval_decide", approval=asked["id"], decision="allow")
+    ((screenshot,),) = await eventually(lambda: rows(desk.maya, "SELECT file FROM screenshots"))
+    await desk.maya.call("mail_delete", threads=[asked["room"]])
+    assert await rows(desk.maya, "SELECT FROM files WHERE id = $1", screenshot) == []
 
 
 @pytest.mark.full

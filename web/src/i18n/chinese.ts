@@ -2,6 +2,8 @@
 import type { Refusal } from "@/api/client";
 import { translator } from "./templates";
 
+export { desktopDeed } from "./desktopDeeds";
+
 type Table = Record<string, string>;
 type Tables = Partial<Record<"refusals" | "sentences" | "parts" | "fields", Table>>;
 

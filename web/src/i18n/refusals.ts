@@ -21,6 +21,10 @@ export const translated = (english: string) => chinese()?.sentence(english);
 /** A sentence of the server's, in the reader's language. What it quotes stays as it came. */
 export const inWords = (english: string) => translated(english) ?? english;
 
+/** The details of an approval on a desktop. What follows their first line is the text to be typed. */
+export const deedInWords = (detail: string) =>
+  detail.replace(/^[^\n]+/, (deed) => chinese()?.desktopDeed(deed) ?? deed);
+
 /** Any failure as a sentence. */
 export function explain(error: unknown): string {
   if (!(error instanceof Refusal)) {

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 
 from crewroom.computer.desktop.own_windows import is_crewroom, keep_out
-from crewroom.computer.desktop.parts import Desktop, Element, Point, Refused, Window
+from crewroom.computer.desktop.parts import Box, Desktop, Element, Point, Refused, Window
 from crewroom.computer.desktop.pictures import Screenshot
 from crewroom.computer.desktop.references import References, Target, likeness, stale
 from crewroom.computer.desktop.wording import of_element, of_window
@@ -29,6 +29,8 @@ class Aim:
     def __init__(self, desktop: Desktop, references: References) -> None:
         self._screen, self._tree, self._sign = desktop.screen, desktop.tree, desktop.sign
         self._references = references
+        self._restless: tuple[Screenshot, Box] | None = None
+        """The place that was last refused for having changed, and in which screenshot."""
 
     def current(self, ref: str) -> Target:
         """As it is now."""
@@ -82,7 +84,7 @@ class Aim:
         point = shot.on_screen(x, y)
         if self._sign.box().holds(point):
             raise Refused("sign", "That is the sign with which a person stops you. It is not yours to use.")
-        then = [each for each in shot.windows if each.shown and each.box.holds(point)]
+        then = shot.windows_at(point)
         keep_out(then[0] if then else None)
         there = self._past_crewroom(point, then[0] if then else None)
         now = [each for each in self._screen.windows() if each.shown and each.box.holds(point)]
@@ -93,7 +95,32 @@ class Aim:
                 "A window there has moved, opened or closed since the last screenshot, so nothing was done. "
                 "Take another.",
             )
+        self._require_same_look(shot, point, there)
         return point
+
+    def require_uncovered(self, window: Window, shot: Screenshot | None) -> None:
+        """A lock screen or a launcher takes the keys, while the window under it still counts as active."""
+        over = self._screen.window_at(window.box.within(self._screen.box()).middle)
+        known = [id_of(each) for each in shot.windows] if shot else []
+        if over and over.popup and over.process != window.process and over.id not in known:
+            raise Refused(
+                "focus_moved",
+                "Something has opened over the window, so nothing was typed. Take a screenshot.",
+            )
+
+    def _require_same_look(self, shot: Screenshot, point: Point, there: Window | None) -> None:
+        spot = shot.spot(point).within(there.box if there else shot.part)
+        if not shot.differs(spot, self._screen.capture(), self._screen.box()):
+            self._restless = None
+            return
+        # A video never holds still, so whoever has looked again and still means that place is believed.
+        if self._restless and self._restless[0] is not shot and self._restless[1].holds(point):
+            return
+        self._restless = shot, spot
+        raise Refused(
+            "screen_changed",
+            "What is at that place has changed since the last screenshot, so nothing was done. Take another.",
+        )
 
     def bring_forward(self, window: Window) -> None:
         self._screen.activate(window)

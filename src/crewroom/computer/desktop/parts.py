@@ -100,7 +100,8 @@ class Screen(Protocol):
 
 
 class Hands(Protocol):
-    def move(self, point: Point) -> None: ...
+    def move(self, point: Point) -> Point:
+        """Where the pointer then is."""
 
     def holding(self, button: Button) -> AbstractContextManager[None]: ...
 
@@ -127,6 +128,9 @@ class Tree(Protocol):
         """Whether something else of the same window lies over it there."""
 
     def focus(self, handle: Handle) -> None: ...
+
+    def insert(self, handle: Handle, text: str) -> bool:
+        """At a field's caret, where that is quicker than keys. False if it was not done."""
 
 
 class Sign(Protocol):

@@ -1,10 +1,15 @@
 """Windows, elements and orders in words. Other programs wrote the names, so those are always quoted."""
 
 import json
+from typing import TYPE_CHECKING
 
+from crewroom.computer.desktop.own_windows import is_crewroom
 from crewroom.computer.desktop.parts import Element, Window
 from crewroom.computer.desktop.references import References
 from crewroom.wire.desktop import Act, Look
+
+if TYPE_CHECKING:
+    from crewroom.computer.desktop.pictures import Screenshot
 
 _NAME_CHARACTERS = 120
 _VALUE_CHARACTERS = 300
@@ -28,12 +33,17 @@ def with_state(element: Element, limit: int = _VALUE_CHARACTERS) -> str:
     return of_element(element) + value + (f" ({', '.join(states)})" if states else "")
 
 
-def intent(order: Look | Act, references: References) -> str:
+def intent(
+    order: Look | Act, references: References, shot: "Screenshot | None" = None, active: Window | None = None
+) -> str:
     """For the person who approves it."""
 
     def place(ref: str, x: int | None = None, y: int | None = None) -> str:
+        if x is not None and y is not None:
+            there = shot.windows_at(shot.on_screen(x, y))[:1] if shot else []
+            return " in ".join([f"({x}, {y})", *(of_window(each) for each in there if not is_crewroom(each))])
         if not ref:
-            return "" if x is None else f"({x}, {y}) of the last screenshot"
+            return ""
         target = references.target(ref)
         return (f"{of_element(target.element)} in " if target.trail else "") + of_window(target.window)
 
@@ -43,7 +53,7 @@ def intent(order: Look | Act, references: References) -> str:
             "screenshot": f"Take a screenshot of {place(order.ref) or 'the whole screen'}",
             "tree": f"Read {place(order.ref) or 'the active window'}",
         }[order.what]
-    where = place(order.ref, order.x, order.y) or "the active window"
+    where = place(order.ref, order.x, order.y) or (of_window(active) if active else "the active window")
     match order.action:
         case "type":
             return f"Type {'over the text of' if order.replace else 'into'} {where}"

@@ -110,7 +110,7 @@ function Details({ computer }: { computer: ComputerView }) {
       )}
       {!pod && (
         <Detail name={ofDesktops("control")}>
-          <DesktopControl computer={computer} />
+          <DesktopControl computer={computer} commanders={who(computer.may_command)} />
         </Detail>
       )}
       <Detail name={t("pace")}>{t("paceIs", { count: max_turns, gap: start_gap_ms })}</Detail>

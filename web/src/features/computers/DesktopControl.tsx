@@ -8,7 +8,7 @@ import { computerName } from "./state";
 const OBSTACLES = ["no_display", "wayland", "missing_extra", "unsupported_desktop"] as const;
 
 /** Whether a computer's agents may use its screen, and its owner's switch. */
-export function DesktopControl({ computer }: { computer: ComputerView }) {
+export function DesktopControl({ computer, commanders }: { computer: ComputerView; commanders: string }) {
   const { id, yours, facts, desktop_control: isOn, desktop_allowed: isAllowed } = computer;
   const [asking, setAsking] = useState(false);
   const closing = useAction("computer_update", { onError: toastRefusal });
@@ -37,7 +37,7 @@ export function DesktopControl({ computer }: { computer: ComputerView }) {
       {asking && (
         <ConfirmDialog
           title={t("confirmTitle", { name: computerName(computer) })}
-          description={t("confirmHint")}
+          description={t("confirmHint", { commanders })}
           action={t("confirm")}
           onConfirm={() => call("computer_update", { computer: id, desktop_control: true })}
           onClose={() => setAsking(false)}

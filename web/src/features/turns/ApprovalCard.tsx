@@ -4,6 +4,7 @@ import type { MouseEvent } from "react";
 import { type Approval, type Input, useAction } from "@/api";
 import { focusComposer } from "@/features/composer";
 import { memberNamed, useMember } from "@/features/roster";
+import { deedInWords } from "@/i18n/refusals";
 import { isTouchScreen } from "@/lib/keys";
 import { isMail } from "@/lib/lane";
 import { Badge, Button, toastRefusal } from "@/ui";
@@ -35,13 +36,18 @@ export function ApprovalRisk({ approval }: { approval: Approval }) {
 
 export function WhatRuns({ approval, className }: { approval: Approval; className?: string }) {
   const { tool, title, detail } = approval;
-  const titled = !SHELLS.includes(tool) && detail && title !== tool && !tool.startsWith("desktop_");
+  const onDesktop = tool.startsWith("desktop_");
+  const titled = !SHELLS.includes(tool) && detail && title !== tool && !onDesktop;
   return (
     <>
       {titled && (
         <p className="wrap-anywhere text-sm text-soft">{tool === "mail_read" ? t("noGuardHere") : title}</p>
       )}
-      <Code text={detail || title} label={t("whatRuns")} className={className} />
+      <Code
+        text={onDesktop ? deedInWords(detail) : detail || title}
+        label={t("whatRuns")}
+        className={className}
+      />
     </>
   );
 }

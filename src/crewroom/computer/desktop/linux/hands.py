@@ -31,9 +31,10 @@ class XHands:
     def __init__(self, x: Any, screen: XScreen) -> None:
         self._x, self._screen = x, screen
 
-    def move(self, point: Point) -> None:
+    def move(self, point: Point) -> Point:
         self._x.xtest_fake_input(X.MotionNotify, x=point[0], y=point[1])
-        self._x.sync()
+        pointer = self._x.screen().root.query_pointer()
+        return pointer.root_x, pointer.root_y
 
     def holding(self, button: Button) -> AbstractContextManager[None]:
         return _held(self._x, X.ButtonPress, _BUTTONS[button])

@@ -84,7 +84,9 @@ class XScreen:
             return bool(event.type == X.ClientMessage and list(event.data[1][:3]) == asked)
 
         asked = [ping, next(self._pings), client]
-        self._root.change_attributes(event_mask=X.SubstructureNotifyMask | X.PropertyChangeMask)
+        # GTK sends its answer with the first mask, and Qt with the second.
+        answers = X.SubstructureNotifyMask | X.StructureNotifyMask
+        self._root.change_attributes(event_mask=answers | X.PropertyChangeMask)
         self._window(client).send_event(
             self._message(client, "WM_PROTOCOLS", *asked), 0, 0, error.CatchError()
         )

@@ -1,5 +1,6 @@
 """The accessibility tree, through AT-SPI."""
 
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
@@ -32,12 +33,16 @@ _LABELLED_BY = 2
 _OF_THE_SCREEN, _OF_THE_WINDOW = 0, 1
 _MOST_LEVELS = 100
 _SLACK_PIXELS = 8
+_SCALES = [eighths / 8 for eighths in range(8, 33)]
+_JOINING_SECONDS = 3
+# In what each toolkit measures a text, and the bytes to a unit.
+_TEXT_UNITS = {"gtk": ("utf-8", 1), "qt": ("utf-16-le", 2)}
 
 
 class AtSpiTree:
     def __init__(self, screen: XScreen) -> None:
         self._screen = screen
-        self._gtk_versions: dict[str, str] = {}
+        self._toolkits: dict[str, tuple[str, str]] = {}
 
     @cached_property
     def _bus(self) -> Bus:
@@ -48,6 +53,13 @@ class AtSpiTree:
             self._bus.close()
 
     def root(self, window: Window) -> Handle | None:
+        # Qt joins the bus only once it has heard that accessibility is on.
+        deadline = time.monotonic() + _JOINING_SECONDS
+        while not (found := self._root(window)) and time.monotonic() < deadline:
+            time.sleep(_JOINING_SECONDS / 20)
+        return found
+
+    def _root(self, window: Window) -> Handle | None:
         programs = list(self._children(_REGISTRY))
         own = [each for each in programs if self._process_of(each) == window.process]
         found = []
@@ -86,7 +98,7 @@ class AtSpiTree:
         children = list(islice(self._children(address), MOST_CHILDREN + 1))
         # GTK 3 lists a grid backwards, and often only its place tells which label goes with a field.
         with suppress(Gone):
-            if len(children) > 1 and self._gtk_version(address) == "3":
+            if len(children) > 1 and self._toolkit(address) == ("gtk", "3"):
                 children = sorted(children, key=lambda child: self._extents(child, _OF_THE_WINDOW)[1::-1])
         return iter(children)
 
@@ -95,7 +107,7 @@ class AtSpiTree:
             if placing := self._placing(window, cast(Address, path[0])):
                 system, (left, top), scale = placing
                 x, y, width, height = self._extents(cast(Address, path[-1]), system)
-                return Box(left + x * scale, top + y * scale, width * scale, height * scale)
+                return Box(*map(round, (left + x * scale, top + y * scale, width * scale, height * scale)))
         raise Refused("no_place", "The program does not say where that is. Use a screenshot and coordinates.")
 
     def is_covered(self, window: Window, path: tuple[Handle, ...], point: Point) -> bool:
@@ -104,7 +116,7 @@ class AtSpiTree:
             if not (placing := self._placing(window, hit)):
                 return True
             system, (left, top), scale = placing
-            asked = ((point[0] - left) // scale, (point[1] - top) // scale, system)
+            asked = (int((point[0] - left) / scale), int((point[1] - top) / scale), system)
             for _ in range(_MOST_LEVELS):
                 deeper = self._bus.call(hit, "Component", "GetAccessibleAtPoint", "iiu", *asked)
                 if deeper[1] == _NULL or deeper == hit or hit == path[-1]:
@@ -116,6 +128,19 @@ class AtSpiTree:
     def focus(self, handle: Handle) -> None:
         with suppress(Gone):
             self._bus.call(cast(Address, handle), "Component", "GrabFocus")
+
+    def insert(self, handle: Handle, text: str) -> bool:
+        address, added = cast(Address, handle), 0
+        with suppress(Gone):
+            if units := _TEXT_UNITS.get(self._toolkit(address)[0]):
+                caret, before = (
+                    self._bus.get(address, "Text", each) for each in ("CaretOffset", "CharacterCount")
+                )
+                length = len(text.encode(units[0])) // units[1]
+                self._bus.call(address, "EditableText", "InsertText", "isi", caret, text, length)
+                added = self._bus.get(address, "Text", "CharacterCount") - before
+                self._bus.call(address, "Text", "SetCaretOffset", "i", caret + added)
+        return added != 0
 
     def _children(self, address: Address) -> Iterator[Address]:
         with suppress(Gone):
@@ -160,28 +185,29 @@ class AtSpiTree:
     def _extents(self, address: Address, system: int) -> Any:
         return self._bus.call(address, "Component", "GetExtents", "u", system)
 
-    def _gtk_version(self, address: Address) -> str:
-        if address[0] not in self._gtk_versions:
+    def _toolkit(self, address: Address) -> tuple[str, str]:
+        if address[0] not in self._toolkits:
             program = (address[0], _REGISTRY[1])
             name, version = (
                 self._bus.get(program, "Application", each) for each in ("ToolkitName", "Version")
             )
-            self._gtk_versions[address[0]] = version.partition(".")[0] if name.lower() == "gtk" else ""
-        return self._gtk_versions[address[0]]
+            self._toolkits[address[0]] = name.lower(), version.partition(".")[0]
+        return self._toolkits[address[0]]
 
-    def _placing(self, window: Window, frame: Address) -> tuple[int, Point, int] | None:
+    def _placing(self, window: Window, frame: Address) -> tuple[int, Point, float] | None:
         """The coordinates to ask in, their origin and their scale. None if X does not bear them out."""
         client, contents = self._screen.contents(window)
         # GTK 4 does not know where its windows are.
-        is_relative = self._gtk_version(frame) == "4"
+        is_relative = self._toolkit(frame) == ("gtk", "4")
         system, origin = (_OF_THE_WINDOW, contents[:2]) if is_relative else (_OF_THE_SCREEN, (0, 0))
         x, y, width, height = self._extents(frame, system)
-        for scale in (1, 2, 3):
+        errors = []
+        for scale in _SCALES:
             said = (origin[0] + x * scale, origin[1] + y * scale, width * scale, height * scale)
             for real in (window.box, client, contents):
-                if all(abs(a - b) <= _SLACK_PIXELS for a, b in zip(said, real, strict=True)):
-                    return system, origin, scale
-        return None
+                errors.append((max(abs(a - b) for a, b in zip(said, real, strict=True)), scale))
+        error, scale = min(errors)
+        return (system, origin, scale) if error <= _SLACK_PIXELS else None
 
 
 def _in_words(states: set[int], *, is_a_toggle: bool) -> tuple[str, ...]:

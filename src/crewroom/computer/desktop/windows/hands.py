@@ -4,6 +4,8 @@ import struct
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from ctypes import byref
+from ctypes.wintypes import POINT
 
 from crewroom.computer.desktop.parts import Button, Point, Refused
 from crewroom.wire.desktop import FUNCTION_KEYS
@@ -30,9 +32,10 @@ _SHIFT_STATES = {0x100: "shift", 0x200: "ctrl", 0x400: "alt"}
 
 
 class WindowsHands:
-    def move(self, point: Point) -> None:
-        if not user32.SetCursorPos(*point):
+    def move(self, point: Point) -> Point:
+        if not (user32.SetCursorPos(*point) and user32.GetCursorPos(byref(now := POINT()))):
             raise _blocked()
+        return now.x, now.y
 
     @contextmanager
     def holding(self, button: Button) -> Iterator[None]:

@@ -82,7 +82,7 @@ def _describe(handle: int) -> Window:
     user32.GetWindowTextW(handle, title, len(title))
     user32.GetWindowRect(handle, byref(rect))
     user32.GetWindowThreadProcessId(handle, byref(process))
-    with suppress(psutil.Error):
+    with suppress(psutil.Error, OSError):
         program = psutil.Process(process.value).name().removesuffix(".exe")
     is_a_tool = bool(user32.GetWindowLongW(handle, _GWL_EXSTYLE) & _WS_EX_TOOLWINDOW)
     shown, popup = not user32.IsIconic(handle), is_a_tool or not title.value

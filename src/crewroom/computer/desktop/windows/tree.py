@@ -89,6 +89,9 @@ class AutomationTree:
         with suppress(COMError):
             cast(_Node, handle).element.SetFocus()
 
+    def insert(self, handle: Handle, text: str) -> bool:
+        return False
+
     def _property(self, element: Any, name: str) -> Any:
         return element.GetCurrentPropertyValue(getattr(self._library, f"UIA_{name}PropertyId"))
 
