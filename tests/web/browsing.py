@@ -16,17 +16,21 @@ HAND_OVER = """(target, [kind, name, text]) => {
 }"""
 
 
-async def assert_accessible(page, **axe_options):
-    """axe finds nothing serious on the page as it is now, contrast included."""
+async def inaccessible(page, **axe_options):
+    """What axe finds serious on the page as it is now, contrast included."""
     if not await page.evaluate("'axe' in window"):
         await page.evaluate(AXE.read_text("utf-8") + ";null")
     violations = await page.evaluate(RUN_AXE, {"resultTypes": ["violations"], **axe_options})
-    found = [
+    return [
         f"{violation['id']}: {node['html'][:200]} {node['failureSummary']}"
         for violation in violations
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]
+
+
+async def assert_accessible(page, **axe_options):
+    found = await inaccessible(page, **axe_options)
     assert not found, "\n".join(found)
 
 

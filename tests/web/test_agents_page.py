@@ -14,6 +14,7 @@ from tests.web.crew_pages import (
     row,
     section,
 )
+from tests.web.layout import too_wide
 
 
 async def test_an_agent_is_created_edited_paused_and_removed(crew, launch, page_for):
@@ -156,22 +157,15 @@ async def test_usage_is_charted_as_it_is_booked_and_unpriced_calls_are_not_calle
     await expect(maya.get_by_role("row")).to_have_count(2)
 
 
-@pytest.mark.parametrize("locale", ["zh-CN", "en-US"])
 @pytest.mark.full
-async def test_no_page_is_wider_than_a_phone(crew, launch, page_for, locale):
+async def test_long_names_make_no_page_wider_than_a_phone(crew, launch, page_for):
     long = "W" * 40
     await crew.agent(launch.maya, long, [says("Hi.")], name=long * 2, title=long * 4, persona=long * 9)
     turn = (await launch.maya.ask(await launch.maya.direct(long), "hello"))["turn"]
     await launch.maya.call("invitation_create")
-    maya = await page_for(launch.maya, None, locale=locale, **PHONE)
+    maya = await page_for(launch.maya, None, **PHONE)
     paths = ["/start", "/agents", f"/agents?member={long}", f"/agents?turn={turn}", "/people", "/usage"]
     for path in [*paths, *(f"/settings?tab={tab}" for tab in ("account", "access", "models"))]:
         await maya.goto(path, wait_until="networkidle")
         await expect(maya.get_by_role("heading").first).to_be_visible()
-        assert await maya.evaluate(SCROLLING_SIDEWAYS) == [], path
-
-
-SCROLLING_SIDEWAYS = """[...document.querySelectorAll("html, #app *")]
-    .filter((box) => box.scrollWidth > box.clientWidth + 1 && !box.querySelector(":scope > table"))
-    .filter((box) => box.matches("html") || getComputedStyle(box).overflowX === "auto")
-    .map((box) => box.className)"""
+        assert await too_wide(maya) == [], path

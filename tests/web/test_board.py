@@ -235,6 +235,7 @@ async def test_on_a_phone_a_finger_that_rests_on_a_row_drags_it(launch, page_for
     assert await maya.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"]
 
 
+@pytest.mark.full
 async def test_axe_finds_nothing_serious_on_the_board(launch, page_for):
     first, second, third = await create(launch.maya, "Alpha", "Beta", "Gamma", labels=["bug"], priority=9)
     await create(launch.maya, "Blocked", depends_on=["T-1"], parent="T-1", due="2020-01-01", for_crew=True)

@@ -82,6 +82,7 @@ async def test_language_and_theme_are_chosen_once_and_kept(launch, page_for):
     await expect(maya.get_by_role("alert")).to_contain_text("已被使用")
 
 
+@pytest.mark.full
 async def test_the_chat_works_by_touch_at_phone_width(launch, page_for):
     await launch.post(launch.ben, f"wide {'x' * 200}\n```\n{'y' * 200}\n```")
     await launch.post(launch.ben, "Lunch?")

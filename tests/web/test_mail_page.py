@@ -27,6 +27,17 @@ def card(page, name):
     return page.get_by_role("article", name=name)
 
 
+@pytest.mark.full
+async def test_a_thread_promises_no_guard_over_an_external_agent(crew, page_for):
+    maya = await crew.person("maya")
+    await maya.call("agent_create", handle="scout", engine="external")
+    await deliver(crew, letter("Hello", "Order 12", ANN))
+    page = await page_for(maya, "/mail")
+    await listed(page, "Order 12").click()
+    await expect(page.get_by_role("note")).to_contain_text("Crewroom cannot guard")
+    await expect(button(page, "Trust this thread")).to_have_count(0)
+
+
 async def test_a_mail_is_answered_and_its_draft_revised_edited_and_sent(crew, page_for):
     mailpit = await with_mailpit(crew)
     maya = await crew.person("maya")

@@ -4,22 +4,9 @@ from playwright.async_api import expect
 
 from tests.support.model_server import runs, says
 from tests.web.browsing import PHONE, assert_accessible, button, composer, message
+from tests.web.layout import too_small
 
 SIZE = {"width": 390, "height": 844}
-# Counts the area that a small control draws around itself. Links in a line of text are exempt.
-# So is a byline: the picture beside it does the same as its name.
-TOO_SMALL = """() => [...document.querySelectorAll("button, a, textarea, input, [role=menuitem]")]
-    .filter((each) => each.checkVisibility({ visibilityProperty: true }))
-    .filter((each) => each.getBoundingClientRect().top >= 0)
-    .filter((each) => !each.closest("[aria-hidden]"))
-    .filter((each) => !each.matches("p > a, a:has(time), div:has(> * > a > time) > button"))
-    .filter((each) => {
-        const { width, height } = each.getBoundingClientRect();
-        const around = getComputedStyle(each, "::before");
-        const [wide, high] = [around.width, around.height].map((size) => parseFloat(size) || 0);
-        return Math.max(width, wide) < 43.5 || Math.max(height, high) < 43.5;
-    })
-    .map((each) => each.ariaLabel ?? each.textContent)"""
 
 
 async def bottom_of(locator):
@@ -37,7 +24,7 @@ async def test_a_thumb_reads_writes_and_approves(crew, launch, page_for):
     await expect(button(page, "More actions")).to_be_in_viewport(ratio=1)
     await button(page, "React with 👍").tap()
     await expect(button(page, "👍 1: Maya Chen")).to_be_visible()
-    assert await page.evaluate(TOO_SMALL) == []
+    assert await too_small(page) == []
 
     await composer(page).tap()
     await page.set_viewport_size(SIZE | {"height": 480})
@@ -53,7 +40,7 @@ async def test_a_thumb_reads_writes_and_approves(crew, launch, page_for):
     await needs_me.tap()
     allow = page.locator("[aria-keyshortcuts=A][aria-disabled=false]")
     assert await bottom_of(allow) > SIZE["height"] * 0.75
-    assert await page.evaluate(TOO_SMALL) == []
+    assert await too_small(page) == []
     await assert_accessible(page)
     await allow.tap()
     await page.get_by_role("link", name="Chat").tap()

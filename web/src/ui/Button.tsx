@@ -11,7 +11,7 @@ const VARIANTS = {
   danger: "bg-danger text-surface shadow-card hover:bg-danger/90",
 };
 const SIZES = {
-  sm: "h-7 px-2.5 text-sm touch:h-11 touch:min-w-11",
+  sm: "reach h-7 px-2.5 text-sm touch:h-9 touch:min-w-11",
   md: "h-8 px-3 text-sm touch:h-11 touch:min-w-11",
   lg: "h-10 px-4 text-base touch:h-11",
 };

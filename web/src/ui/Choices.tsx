@@ -50,7 +50,7 @@ export function Segments<T extends string>({ label, value, options, onChange, cl
       {options.map((option) => (
         <label
           key={option.value}
-          className="relative flex h-6 touch:h-11 touch:min-w-11 items-center justify-center whitespace-nowrap rounded-md px-2.5 font-medium text-sm text-soft hover:text-ink has-checked:bg-surface has-checked:text-ink has-checked:shadow-card"
+          className="reach relative flex h-6 touch:h-8 touch:min-w-11 items-center justify-center whitespace-nowrap rounded-md px-2.5 font-medium text-sm text-soft hover:text-ink has-checked:bg-surface has-checked:text-ink has-checked:shadow-card"
         >
           <input
             type="radio"

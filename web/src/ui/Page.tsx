@@ -70,12 +70,16 @@ interface SectionProps {
 export function Section({ title, hint, actions, children }: SectionProps) {
   return (
     <section aria-label={title} className="flex flex-col gap-3">
-      <div className="flex items-center gap-2">
-        <div className="min-w-0 flex-1">
-          <h2 className="font-semibold">{title}</h2>
-          {hint && <p className="text-faint text-sm">{hint}</p>}
-        </div>
-        {actions}
+      <div className="grid grid-cols-[minmax(0,1fr)_auto] items-center max-sm:gap-y-1">
+        <h2 className="font-semibold">{title}</h2>
+        {hint && <p className="row-start-2 text-faint text-sm max-sm:col-span-2">{hint}</p>}
+        {actions && (
+          <div
+            className={clsx("col-start-2 row-start-1 ml-2 flex items-center gap-2", hint && "sm:row-end-3")}
+          >
+            {actions}
+          </div>
+        )}
       </div>
       {children}
     </section>

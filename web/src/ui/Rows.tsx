@@ -21,7 +21,7 @@ export function Row({ lead, title, badges, detail, onOpen, children }: RowProps)
     <li className="relative flex min-h-12 flex-wrap items-center gap-x-3 gap-y-1 px-3 py-2 has-data-opens:hover:bg-hover">
       {lead && <span className="shrink-0 text-faint">{lead}</span>}
       <div className="min-w-32 flex-1">
-        <div className="flex items-center gap-2">
+        <div className="flex items-center gap-x-2 max-sm:flex-wrap">
           {onOpen ? (
             <button
               type="button"

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Tabs as Radix } from "radix-ui";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect, useRef } from "react";
 
 interface TabsProps<T> {
   label: string;
@@ -14,6 +14,13 @@ interface TabsProps<T> {
 }
 
 export function Tabs<T extends string>({ label, value, tabs, onChange, bare, children }: TabsProps<T>) {
+  const strip = useRef<HTMLDivElement>(null);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: the chosen tab changes with the value
+  useEffect(() => {
+    const chosen = strip.current?.querySelector<HTMLElement>("[aria-selected=true]");
+    if (!chosen || !strip.current) return;
+    strip.current.scrollLeft = chosen.offsetLeft - (strip.current.clientWidth - chosen.offsetWidth) / 2;
+  }, [value]);
   return (
     <Radix.Root
       value={value}
@@ -21,8 +28,9 @@ export function Tabs<T extends string>({ label, value, tabs, onChange, bare, chi
       className="flex min-h-0 flex-1 flex-col"
     >
       <Radix.List
+        ref={strip}
         aria-label={label}
-        className="flex shrink-0 flex-wrap gap-x-3.5 px-4 shadow-[inset_0_-1px_var(--color-line)] sm:gap-x-5"
+        className="relative flex shrink-0 not-touch:flex-wrap gap-x-4 touch:overflow-x-auto px-4 [scrollbar-width:none] shadow-[inset_0_-1px_var(--color-line)] sm:gap-x-5"
       >
         {tabs.map((tab) => (
           <Radix.Trigger

@@ -94,7 +94,7 @@ export function Item({ task, entry, className, linkClass, controlsClass, childre
           tabIndex={-1}
           aria-label={t("actionsFor", { name: taskName(task) })}
           onClick={() => prompt("actions", task)}
-          className="grid size-6 touch:size-8 place-items-center rounded text-faint opacity-0 touch:opacity-100 hover:bg-active group-focus-within/item:opacity-100 group-hover/item:opacity-100"
+          className="grid size-6 touch:size-11 place-items-center rounded text-faint opacity-0 touch:opacity-100 hover:bg-active group-focus-within/item:opacity-100 group-hover/item:opacity-100"
         >
           <Ellipsis />
         </button>
@@ -104,7 +104,7 @@ export function Item({ task, entry, className, linkClass, controlsClass, childre
           aria-label={t("assigneeOf", { name: taskName(task), assignee })}
           title={assignee}
           onClick={() => prompt("assignee", task)}
-          className="relative grid size-6 touch:size-8 place-items-center rounded hover:bg-active"
+          className="relative grid size-6 touch:size-11 place-items-center rounded hover:bg-active"
         >
           <AssigneeFace task={task} />
           {working && (

@@ -119,9 +119,9 @@ const Card = memo(function Card({ task, entry }: { task: Task; entry: boolean })
         task.halted ? "border-danger/50" : "hover:border-line-strong",
       )}
       linkClass="flex flex-col gap-1 px-2.5 py-2"
-      controlsClass="top-1.25 right-1.5 touch:top-0.5"
+      controlsClass="top-1.25 right-1.5 touch:-top-1 touch:right-0"
     >
-      <span className="flex h-4.5 items-center gap-2 pr-6 touch:pr-14 text-faint text-xs">
+      <span className="flex h-4.5 items-center gap-2 pr-6 touch:pr-20 text-faint text-xs">
         <span className="shrink-0">{taskName(task)}</span>
         <WhereItStands task={task} />
       </span>

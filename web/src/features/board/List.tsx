@@ -87,8 +87,8 @@ const Row = memo(function Row({ task, entry }: { task: Task; entry: boolean }) {
       task={task}
       entry={entry}
       className="border-b hover:bg-hover"
-      linkClass="flex min-h-9 flex-wrap items-center gap-x-2 gap-y-1 py-2 touch:py-3 pr-17 touch:pr-20 pl-3 text-sm -outline-offset-2! md:pl-5 @2xl:flex-nowrap"
-      controlsClass="top-1.5 right-3"
+      linkClass="flex min-h-9 flex-wrap items-center gap-x-2 gap-y-1 py-2 touch:py-3 pr-17 touch:pr-24 pl-3 text-sm -outline-offset-2! md:pl-5 @2xl:flex-nowrap"
+      controlsClass="top-1.5 touch:top-0 right-3 touch:right-1"
     >
       <span className="flex min-w-0 basis-full gap-2 [&>svg]:mt-0.5 @2xl:min-w-56 @2xl:flex-1">
         <StateIcon task={task} labelled />

@@ -20,7 +20,7 @@ import { t } from "./strings";
 
 const SETTLE_MS = 150;
 const PILL =
-  "inline-flex h-7 touch:h-9 max-w-48 shrink-0 items-center gap-1.5 rounded-md border px-2 text-sm hover:bg-active";
+  "inline-flex h-7 touch:h-11 max-w-48 shrink-0 items-center gap-1.5 rounded-md border px-2 text-sm hover:bg-active";
 const pill = (on: boolean) =>
   clsx(PILL, on ? "border-accent/40 bg-accent-soft text-accent" : "border-transparent text-soft");
 
@@ -141,7 +141,7 @@ function TextFilter({ address: { q = "" }, set, field, onLeave }: ToolbarProps) 
     return () => clearTimeout(timer);
   }, [typed, q]);
   return (
-    <label className="flex h-7 touch:h-9 w-36 shrink-0 items-center gap-2 rounded-md px-2 focus-within:bg-active md:w-52">
+    <label className="flex h-7 touch:h-11 w-36 shrink-0 items-center gap-2 rounded-md px-2 focus-within:bg-active md:w-52">
       <Search className="text-faint" />
       <input
         ref={field}

@@ -35,7 +35,7 @@ export function DayList({ day, items, onOpen }: { day: Day; items: Item[]; onOpe
           <li key={item.key}>
             <Opener
               item={item}
-              className="relative flex min-h-8 touch:min-h-10 items-center gap-2.5 rounded-md px-2 py-1 text-sm hover:bg-hover"
+              className="relative flex min-h-8 touch:min-h-11 items-center gap-2.5 rounded-md px-2 py-1 text-sm hover:bg-hover"
             >
               <Dot />
               <span className="flex min-w-0 flex-1 @max-md:flex-col-reverse gap-x-2.5">

@@ -19,10 +19,10 @@ export function DayLink({ day, today, chosen, faint, withMonth }: DayLinkProps) 
       from="/calendar"
       to="/calendar"
       search={(old) => ({ ...old, view: "day", date: day })}
-      aria-label={dayInWords(day)}
+      aria-label={withMonth ? undefined : dayInWords(day)}
       draggable={false}
       className={clsx(
-        "pointer-events-auto grid h-6 min-w-6 shrink-0 place-items-center whitespace-nowrap rounded-full px-1.5 font-medium text-sm",
+        "reach pointer-events-auto grid h-6 min-w-6 shrink-0 place-items-center whitespace-nowrap rounded-full px-1.5 font-medium text-sm",
         day === today ? "bg-accent text-on-accent" : plain,
         chosen && "ring-2 ring-accent ring-offset-1 ring-offset-surface",
       )}

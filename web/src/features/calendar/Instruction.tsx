@@ -117,7 +117,7 @@ function RunLine({ run }: { run: Run }) {
             to="/rooms/$room"
             params={{ room: run.room }}
             search={{ at: run.seq }}
-            className="link ml-auto"
+            className="link reach ml-auto"
           >
             {t("openMessage")}
           </Link>

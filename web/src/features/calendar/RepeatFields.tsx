@@ -130,7 +130,7 @@ function Custom({
                 aria-label={weekdayName(weekday, "long")}
                 aria-pressed={weekdays.includes(weekday)}
                 onClick={() => toggle(weekday)}
-                className="size-8 rounded-full bg-active font-medium text-soft text-xs aria-pressed:bg-accent aria-pressed:text-on-accent"
+                className="size-8 touch:size-10 rounded-full bg-active font-medium text-soft text-xs aria-pressed:bg-accent aria-pressed:text-on-accent"
               >
                 {weekdayName(weekday, "narrow")}
               </button>

@@ -27,8 +27,10 @@ function heading(view: View, date: Day, days: Day[], narrow: boolean) {
   const [first = date, last = date] = [days[0], days.at(-1)];
   if (view === "day") return said(date, { dateStyle: narrow ? "medium" : "long" });
   if (view === "month") return said(date, { year: "numeric", month: "long" });
-  if (view === "agenda")
-    return saidRange(first, last, { month: "short", day: "numeric", ...(!narrow && { year: "numeric" }) });
+  // A range across New Year names both years, asked or not, and a phone has no room for them.
+  if (view === "agenda" && narrow)
+    return [first, last].map((day) => said(day, { month: "short", day: "numeric" })).join(" – ");
+  if (view === "agenda") return saidRange(first, last, { month: "short", day: "numeric", year: "numeric" });
   return saidRange(first, last, {
     year: "numeric",
     month: first.slice(0, 7) === last.slice(0, 7) ? "long" : "short",
@@ -41,7 +43,7 @@ export function Toolbar({ view, date, days }: { view: View; date: Day; days: Day
   const picker = useRef<HTMLInputElement>(null);
   return (
     <div className="flex shrink-0 flex-wrap items-center gap-x-3 gap-y-1.5 border-b px-2 py-1.5 md:px-3">
-      <div className="flex flex-auto items-center gap-0.5">
+      <div className="flex min-w-0 flex-auto items-center gap-0.5">
         <Button size="sm" aria-keyshortcuts="T" onClick={() => go({ date: undefined })} className="mr-1">
           {t("today")}
         </Button>
@@ -55,13 +57,13 @@ export function Toolbar({ view, date, days }: { view: View; date: Day; days: Day
           label={t("next")}
           onClick={() => go({ date: turned(view, date, 1) })}
         />
-        <div className="relative">
+        <div className="relative min-w-0">
           <h2 aria-live="polite">
             <button
               type="button"
               title={t("goToDate")}
               onClick={() => picker.current?.showPicker()}
-              className="h-7 whitespace-nowrap rounded-md px-2 font-semibold hover:bg-active"
+              className="h-7 touch:h-11 max-w-full truncate rounded-md px-2 font-semibold hover:bg-active"
             >
               {heading(view, date, days, narrow)}
             </button>
@@ -124,7 +126,7 @@ export function MemberFilter() {
       aria-label={t("whose")}
       value={who ?? ""}
       onChange={({ target }) => go({ who: target.value || undefined }, true)}
-      className="w-32 shrink-0 text-sm *:first:h-7 touch:*:first:h-9"
+      className="w-32 shrink-0 text-sm *:first:h-7 touch:*:first:h-11"
     >
       <option value="">{t("everyone")}</option>
       <option value={me.handle}>{t("mine")}</option>

@@ -31,9 +31,9 @@ export function WhenFields({ draft, set }: FieldsProps) {
   const elsewhere = !allDay && timezone !== myZone();
   return (
     <>
-      <div className="grid gap-3 sm:grid-cols-2">
+      <div className="grid grid-cols-1 gap-3 sm:grid-cols-2">
         <div className="flex items-end gap-1.5">
-          <Field label={t("starts")} className="flex-1">
+          <Field label={t("starts")} className="min-w-0 flex-1 max-sm:[&_input]:px-1.5">
             <TypedInput
               type="date"
               value={dayOf(start)}
@@ -47,12 +47,12 @@ export function WhenFields({ draft, set }: FieldsProps) {
               aria-label={t("startTime")}
               value={clockOf(start)}
               onChange={(clock) => set(startingAt(draft, `${dayOf(start)}T${clock}`))}
-              className="w-32! shrink-0 touch:w-35!"
+              className="w-32! shrink-0 sm:touch:w-35! max-sm:px-1.5"
             />
           )}
         </div>
         <div className="flex items-end gap-1.5">
-          <Field label={t("ends")} className="flex-1">
+          <Field label={t("ends")} className="min-w-0 flex-1 max-sm:[&_input]:px-1.5">
             <TypedInput
               type="date"
               value={allDay ? dayOf(addMinutes(end, -1)) : dayOf(end)}
@@ -66,13 +66,13 @@ export function WhenFields({ draft, set }: FieldsProps) {
               aria-label={t("endTime")}
               value={clockOf(end)}
               onChange={(clock) => set({ end: `${dayOf(end)}T${clock}` })}
-              className="w-32! shrink-0 touch:w-35!"
+              className="w-32! shrink-0 sm:touch:w-35! max-sm:px-1.5"
             />
           )}
         </div>
       </div>
       <div className="-mt-2 flex flex-wrap items-center gap-x-4 gap-y-1 text-sm">
-        <label className="flex h-8 items-center gap-2">
+        <label className="flex h-8 touch:h-11 items-center gap-2">
           <input
             type="checkbox"
             checked={allDay}

@@ -65,7 +65,7 @@ function Who({ right, owner, handles, onChange }: WhoProps) {
           {others.map(({ handle, name }) => (
             <label
               key={handle}
-              className="flex h-7 touch:h-10 items-center gap-2 rounded-md px-2 text-sm hover:bg-hover"
+              className="flex h-7 touch:h-11 items-center gap-2 rounded-md px-2 text-sm hover:bg-hover"
             >
               <input
                 type="checkbox"

@@ -26,7 +26,10 @@ function Failure({ error, onRetry }: { error: Refusal; onRetry: () => void }) {
           {t("home")}
         </a>
         {redirect && place && (
-          <a href={redirect} className="wrap-anywhere py-1 text-center text-sm text-soft underline">
+          <a
+            href={redirect}
+            className="wrap-anywhere py-1 touch:py-3 text-center text-sm text-soft underline"
+          >
             {t("tellApp", { place })}
           </a>
         )}

@@ -24,7 +24,7 @@ export function NewReplies({ room }: { room: string }) {
       <button
         type="button"
         onClick={() => openPanel({ thread: next.thread })}
-        className="flex h-8 min-w-0 flex-1 items-center gap-2 px-3"
+        className="flex h-8 touch:h-11 min-w-0 flex-1 items-center gap-2 px-3"
       >
         <MessageSquareText />
         <span className="truncate font-medium">

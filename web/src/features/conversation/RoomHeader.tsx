@@ -29,7 +29,7 @@ export function RoomHeader({ room }: { room: RoomView }) {
           <button
             type="button"
             onClick={() => (partner ? openPanel({ member: partner.handle }) : toggle("about"))}
-            className="truncate rounded-md px-1 py-0.5 touch:h-11 hover:bg-active"
+            className="truncate rounded-md px-1 py-0.5 touch:h-11 touch:min-w-11 hover:bg-active"
           >
             <RoomName room={room} />
           </button>

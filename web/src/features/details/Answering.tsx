@@ -9,7 +9,8 @@ import { t } from "./strings";
 export function Answering({ room }: { room: RoomView }) {
   const admin = isAdmin(useMe());
   const agents = room.members.map(useRoster()).filter(({ kind }) => kind === "agent");
-  const triaged = !!useTriage().data?.small_model;
+  const triage = useTriage().data;
+  const triaged = !!triage?.small_model;
   const saving = useAction("room_update", { onSuccess: () => toast(t("saved")), onError: toastRefusal });
   const disabled = !room.joined || agents.length === 0;
 
@@ -34,7 +35,8 @@ export function Answering({ room }: { room: RoomView }) {
           hint={
             triaged
               ? t("leadBehindTriage")
-              : admin && (
+              : admin &&
+                triage && (
                   <Link to="/settings" search={{ tab: "models" }} className="link">
                     {t("setUpTriage")}
                   </Link>

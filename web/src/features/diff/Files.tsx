@@ -44,7 +44,7 @@ interface HeaderProps {
 export function FileHeader({ file, folded, viewed, remarks, onFold, onViewed }: HeaderProps) {
   const name = spelledOut(file.old_path ? `${file.old_path} → ${file.path}` : file.path);
   return (
-    <div className="flex h-10 items-center gap-2 border-b bg-sunken pr-3 pl-1.5 shadow-[0_-1px_var(--color-line)]">
+    <div className="flex h-10 touch:h-11 items-center gap-2 border-b bg-sunken pr-3 pl-1.5 shadow-[0_-1px_var(--color-line)]">
       <h3 className="flex min-w-0">
         <button
           type="button"
@@ -52,7 +52,7 @@ export function FileHeader({ file, folded, viewed, remarks, onFold, onViewed }: 
           title={name}
           aria-expanded={!folded}
           onClick={() => onFold(!folded)}
-          className="flex h-8 min-w-0 items-center gap-1.5 rounded-md px-1.5 font-medium font-mono text-xs -outline-offset-2"
+          className="flex h-8 touch:h-11 min-w-0 items-center gap-1.5 rounded-md px-1.5 font-medium font-mono text-xs -outline-offset-2"
         >
           <ChevronRight className={clsx("text-faint", !folded && "rotate-90")} />
           {/* A long path loses its start, and keeps the file's name. */}
@@ -67,7 +67,7 @@ export function FileHeader({ file, folded, viewed, remarks, onFold, onViewed }: 
       <span className="flex-1" />
       <Remarks count={remarks} />
       <Counts {...file} />
-      <label className="flex h-8 shrink-0 cursor-pointer items-center gap-1.5 pl-1 text-soft text-xs">
+      <label className="reach flex h-8 shrink-0 cursor-pointer items-center gap-1.5 pl-1 text-soft text-xs">
         <input
           type="checkbox"
           checked={viewed}
@@ -116,7 +116,7 @@ export const FileEntry = memo(function FileEntry({ file, current, viewed, remark
         aria-current={current}
         onClick={() => onOpen(file)}
         className={clsx(
-          "flex min-h-8 w-full items-center gap-2 rounded-md px-2 py-1 text-left -outline-offset-2",
+          "flex min-h-8 touch:min-h-11 w-full items-center gap-2 rounded-md px-2 py-1 text-left -outline-offset-2",
           current ? "bg-active" : "hover:bg-hover",
         )}
       >

@@ -22,7 +22,7 @@ interface LinesProps {
 
 export const Lines = memo(function Lines({ cells: [left, ...rest], onComment }: LinesProps) {
   const [right] = rest;
-  const look = "grid font-mono text-xs leading-5";
+  const look = "grid font-mono text-xs leading-5 touch:leading-7";
   if (rest.length === 0)
     return (
       <div className={look}>{left && <Cell line={left} sides={["old", "new"]} onComment={onComment} />}</div>
@@ -73,7 +73,7 @@ function Cell({ line, sides, onComment }: { line: Line; sides: Spot["side"][] } 
           className={look}
         >
           {gutter}
-          <span className="absolute top-0.5 right-1 hidden size-4 rounded bg-accent font-sans font-semibold text-on-accent leading-4 before:content-['+'] group-hover/line:block" />
+          <span className="absolute top-0.5 touch:top-1.5 right-1 hidden size-4 rounded bg-accent font-sans font-semibold text-on-accent leading-4 before:content-['+'] group-hover/line:block" />
         </button>
       ) : (
         <span data-stop tabIndex={-1} className={look}>

@@ -61,7 +61,7 @@ export const t = strings("diff", {
     viewedCount: "已看 {{amount}} 个",
     moreFiles: "另有 {{amount}} 个文件有改动，这里没有显示。请用 git 查看。",
     layout: "布局",
-    unified: "合并",
+    unified: "单栏",
     split: "并排",
     foldAll: "折叠所有文件",
     unfoldAll: "展开所有文件",
@@ -97,6 +97,6 @@ export const t = strings("diff", {
     keyComment: "评论这一行",
     keyViewed: "把文件标为已看",
     keyFold: "折叠或展开文件",
-    keySplit: "合并或并排",
+    keySplit: "单栏或并排",
   },
 });

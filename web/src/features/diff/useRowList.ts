@@ -2,10 +2,9 @@ import { defaultRangeExtractor, type Range, useVirtualizer } from "@tanstack/rea
 import { useCallback, useLayoutEffect, useMemo, useRef, useState } from "react";
 import type { Row } from "./rows";
 
-const HEADER_PX = 40;
 const HEIGHTS: Record<Row["kind"], number> = {
   top: 200,
-  file: HEADER_PX,
+  file: 40,
   hunk: 24,
   lines: 20,
   note: 44,

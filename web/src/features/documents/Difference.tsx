@@ -71,7 +71,7 @@ export function Patch({
         <button
           type="button"
           onClick={() => setMost(most + MORE_ROWS)}
-          className="w-full border-t bg-sunken py-1.5 font-medium text-accent text-xs -outline-offset-2 hover:bg-active"
+          className="w-full border-t bg-sunken py-1.5 touch:h-11 font-medium text-accent text-xs -outline-offset-2 hover:bg-active"
         >
           {t("moreLines", { amount: formatNumber(left) })}
         </button>

@@ -4,7 +4,8 @@ import { ChevronRight, FileQuestion } from "lucide-react";
 import type { Document } from "@/api";
 import { useRoom } from "@/features/rooms";
 import { useTitle } from "@/lib/title";
-import { buttonClass, Count, EmptyState, Loading, Page, RefusalNotice, TopBar } from "@/ui";
+import { buttonClass, Count, EmptyState, Loading, RefusalNotice, TopBar } from "@/ui";
+import { AbsentPage } from "@/ui/AbsentPage";
 import { type DocumentAddress, toDocument } from "./address";
 import { Conflicts } from "./Conflicts";
 import { DocumentMenu } from "./DocumentMenu";
@@ -24,21 +25,14 @@ export function DocumentPage() {
   const { data: document, error, refetch } = useDocument(ref);
   if (document?.id === ref) return <OpenDocument key={ref} document={document} />;
   if (document) return <Navigate {...toDocument(document.id)} search hash replace />;
-  return (
-    <Page title={t("document")}>
-      {document === null ? (
-        <EmptyState icon={FileQuestion} title={t("noDocument")} hint={t("noDocumentHint")}>
-          <Link to="/documents" className={buttonClass()}>
-            {t("allDocuments")}
-          </Link>
-        </EmptyState>
-      ) : error ? (
-        <RefusalNotice error={error} onRetry={refetch} />
-      ) : (
-        <Loading />
-      )}
-    </Page>
+  const missing = document === null && (
+    <EmptyState icon={FileQuestion} title={t("noDocument")} hint={t("noDocumentHint")}>
+      <Link to="/documents" className={buttonClass()}>
+        {t("allDocuments")}
+      </Link>
+    </EmptyState>
   );
+  return <AbsentPage title={t("document")} missing={missing} error={error} onRetry={refetch} />;
 }
 
 function OpenDocument({ document }: { document: Document }) {
@@ -86,7 +80,7 @@ function Views({ document, current }: { document: Document; current: DocumentAdd
   const draft = useDraft(document.id);
   const views = [undefined, "edit", "history", "conflicts"] as const;
   return (
-    <nav aria-label={t("views")} className="flex h-10 shrink-0 gap-5 border-b px-4 md:px-5">
+    <nav aria-label={t("views")} className="flex h-10 touch:h-11 shrink-0 gap-5 border-b px-4 md:px-5">
       {views
         .filter((view) => view !== "edit" || !document.archived)
         .map((view) => (
@@ -96,7 +90,7 @@ function Views({ document, current }: { document: Document; current: DocumentAdd
             activeOptions={{ exact: true, explicitUndefined: true }}
             aria-current={view === current && "page"}
             className={clsx(
-              "-mb-px flex items-center gap-1.5 border-b-2 font-medium text-sm -outline-offset-2",
+              "reach -mb-px flex items-center gap-1.5 border-b-2 font-medium text-sm -outline-offset-2",
               view === current ? "border-accent" : "border-transparent text-faint hover:text-ink",
             )}
           >

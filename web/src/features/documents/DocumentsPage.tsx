@@ -195,7 +195,7 @@ function Entry({ document }: { document: Document }) {
           <span className="text-faint text-xs tabular-nums">v{version}</span>
           <RoomBadge document={document} />
           {conflicts > 0 && (
-            <Link {...toDocument(id, { view: "conflicts" })} className="relative flex rounded">
+            <Link {...toDocument(id, { view: "conflicts" })} className="reach relative flex rounded">
               <Badge tone="warn">
                 <GitMerge />
                 {t("conflictCount", { count: conflicts })}

@@ -25,7 +25,7 @@ export function Followers({ document }: { document: Document }) {
             key={id}
             to="/plans/$plan"
             params={{ plan: id }}
-            className="flex h-8 touch:h-10 items-center gap-2 rounded-md px-2 text-sm hover:bg-hover"
+            className="flex h-8 touch:h-11 items-center gap-2 rounded-md px-2 text-sm hover:bg-hover"
           >
             <Workflow className="text-accent" />
             <span className="truncate">{title}</span>

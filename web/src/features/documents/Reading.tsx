@@ -74,7 +74,7 @@ export function Reading({ document: about, version }: { document: Document; vers
             </EmptyState>
           )}
         </div>
-        <div className="@4xl:sticky top-8 flex @4xl:max-h-[calc(100dvh-11rem)] @4xl:w-60 shrink-0 flex-col gap-6 @4xl:self-start @4xl:overflow-y-auto">
+        <div className="@4xl:sticky top-8 flex @4xl:max-h-[calc(100dvh-11rem)] @4xl:w-64 @4xl:px-2 shrink-0 flex-col gap-6 @4xl:self-start @4xl:overflow-y-auto">
           {outline && (
             <div className="@max-4xl:hidden">
               <h2 className="mb-2 font-medium text-faint text-xs">{t("outline")}</h2>

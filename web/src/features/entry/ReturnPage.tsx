@@ -87,7 +87,7 @@ function Entrances({ arrival, trip }: { arrival: Arrival; trip: Trip }) {
       title={joining ? t("joinTitle", { workspace: joining.workspace.name }) : t("chooseWorkspace")}
       hint={t(joining ? "joinAs" : "confirmedAs", { provider: trip.label, account })}
       footer={
-        <a href={trip.from} className="link">
+        <a href={trip.from} className="link reach">
           {t("startAgain")}
         </a>
       }

@@ -55,7 +55,7 @@ export function JoinForm({ code, link }: { code: string; link: LinkPreview }) {
       title={t("joinTitle", { workspace: link.workspace ?? "" })}
       hint={t("joinHint", { name: link.member ?? "" })}
       footer={
-        <Link to="/sign-in" className="link">
+        <Link to="/sign-in" className="link reach">
           {t("haveAccount")}
         </Link>
       }

@@ -132,7 +132,7 @@ export function Canvas({ graph }: { graph: LiveGraph }) {
             type="button"
             title={t("zoomReset")}
             onClick={() => setZoom(1)}
-            className="h-7 w-11 rounded-md text-soft text-xs tabular-nums hover:bg-active"
+            className="h-7 touch:h-11 w-11 rounded-md text-soft text-xs tabular-nums hover:bg-active"
           >
             {formatNumber(zoom, { style: "percent" })}
           </button>

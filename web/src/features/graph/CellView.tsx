@@ -107,7 +107,7 @@ function Toggle({ isTurn, closed, ...props }: ToggleProps) {
       {...props}
       title={label}
       aria-label={label}
-      className="mr-1.5 -ml-2 grid size-7 touch:size-9 shrink-0 place-items-center rounded-full text-faint hover:bg-active hover:text-ink"
+      className="mr-1.5 -ml-2 reach grid size-7 touch:size-9 shrink-0 place-items-center rounded-full text-faint hover:bg-active hover:text-ink"
     >
       <Icon className="size-3.5" />
     </button>

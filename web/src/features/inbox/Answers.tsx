@@ -110,7 +110,7 @@ export function Answers({ item, cursor, onTooSoon, onBack }: AnswersProps) {
   return (
     <div
       className={clsx(
-        "mt-0.5 flex flex-wrap items-center gap-2 max-sm:*:grow",
+        "mt-0.5 flex flex-wrap items-center gap-2 touch:*:min-h-11 max-sm:*:grow",
         // They stay under the thumb while a long item scrolls. What would run must be scrolled past first.
         !item.approval && "touch:sticky touch:bottom-0 touch:-my-2 touch:bg-raised touch:py-2",
       )}

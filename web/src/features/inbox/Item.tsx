@@ -89,10 +89,18 @@ export function Item({ item, cursor, onTooSoon }: ItemProps) {
           <Face item={item} />
           <div className="flex min-w-0 flex-1 flex-col gap-2">
             <Heading item={item} />
-            <WrittenIn value={item.room}>
-              <Body item={item} />
-            </WrittenIn>
-            <Answers item={item} cursor={cursor} onTooSoon={onTooSoon} onBack={() => row.current?.focus()} />
+            {/* The answers stick within this, so they never cover the heading that they answer. */}
+            <div className="flex flex-col gap-2">
+              <WrittenIn value={item.room}>
+                <Body item={item} />
+              </WrittenIn>
+              <Answers
+                item={item}
+                cursor={cursor}
+                onTooSoon={onTooSoon}
+                onBack={() => row.current?.focus()}
+              />
+            </div>
           </div>
         </>
       )}

@@ -55,7 +55,7 @@ function EditButton({ mail }: { mail: Mail }) {
   }
   return (
     <>
-      <Button size="sm" className="touch:min-h-10" onClick={start}>
+      <Button size="sm" onClick={start}>
         {t(edit && !open ? "goOnEditing" : "edit")}
       </Button>
       {open && edit && (

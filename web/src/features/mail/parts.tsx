@@ -6,7 +6,7 @@ import { buttonClass, Tooltip } from "@/ui";
 import { ofTheList } from "./address";
 import { t } from "./strings";
 
-const SQUARE = `${buttonClass({ variant: "ghost", size: "sm" })} touch:size-9 size-7 px-0!`;
+const SQUARE = `${buttonClass({ variant: "ghost", size: "sm" })} w-7 px-0!`;
 
 export const toSettings = (agent: string) =>
   ({ to: "/mail", search: (old: object) => ({ ...ofTheList(old), settings: agent }) }) as const;
@@ -25,7 +25,7 @@ export function SettingsLink({ agent }: { agent: string }) {
 /** Above whatever is open beside the list. */
 export function PaneBar({ title, children }: { title: string; children?: ReactNode }) {
   return (
-    <div className="flex min-h-12 shrink-0 items-center gap-1 border-b px-2 py-1.5 md:pr-3">
+    <div className="flex min-h-12 shrink-0 items-center not-touch:gap-1 border-b px-2 py-1.5 md:pr-3">
       <Link to="/mail" search={ofTheList} aria-label={t("back")} className={SQUARE}>
         <ArrowLeft />
       </Link>

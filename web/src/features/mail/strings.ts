@@ -64,6 +64,8 @@ export const t = strings("mail", {
     guarded: "Guarded, as it holds mail that is not trusted.",
     guardedHint:
       "Here {{name}} has no memory, and must ask you before it runs a command, opens a file or reaches another room.",
+    unguarded: "This holds mail that is not trusted.",
+    unguardedHint: "{{name}} is an outside program, so Crewroom cannot guard what it does with it.",
     trust: "Trust this thread",
     trustTitle: "Trust this thread?",
     trustHint:
@@ -192,6 +194,8 @@ export const t = strings("mail", {
     noThreadHint: "它已被删除，或在别人的邮箱里。请从列表里另选一个。",
     guarded: "这里有不受信任的邮件，已启用防护。",
     guardedHint: "{{name}} 在这里没有记忆，运行命令、打开文件或访问其他房间之前都要先问你。",
+    unguarded: "这里有不受信任的邮件。",
+    unguardedHint: "{{name}} 是外部程序，Crewroom 无法防护它如何处理这些邮件。",
     trust: "信任这个会话",
     trustTitle: "信任这个会话？",
     trustHint:

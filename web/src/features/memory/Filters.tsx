@@ -71,7 +71,7 @@ function Tab({ scope, icon: Icon, name, count, current }: TabProps) {
       activeOptions={{ exact: true }}
       aria-current={current ? "page" : undefined}
       data-current={current || undefined}
-      className="flex h-10 shrink-0 scroll-mx-8 items-center gap-1.5 border-transparent border-b-2 font-medium text-faint text-sm -outline-offset-2 hover:text-ink data-current:border-accent data-current:text-ink"
+      className="flex h-10 touch:h-11 touch:min-w-11 shrink-0 scroll-mx-8 items-center gap-1.5 border-transparent border-b-2 font-medium text-faint text-sm -outline-offset-2 hover:text-ink data-current:border-accent data-current:text-ink"
     >
       <Icon className="size-3.5" />
       <span className="max-w-44 truncate">{name}</span>
@@ -95,7 +95,7 @@ export function Filters({ address, set, typed, onType }: FiltersProps) {
   });
   return (
     <search className="grid shrink-0 grid-cols-2 gap-2 border-b px-3 py-2 @lg:grid-cols-[1fr_9rem_9rem] md:px-5">
-      <label className="group control flex h-8 touch:h-10 items-center gap-2 focus-within:border-accent focus-within:outline-1 focus-within:outline-accent @max-lg:col-span-2">
+      <label className="group control flex h-8 touch:h-11 items-center gap-2 focus-within:border-accent focus-within:outline-1 focus-within:outline-accent @max-lg:col-span-2">
         <Search className="text-faint" />
         <input
           ref={field}

@@ -36,7 +36,7 @@ export function EditFirst({ memory }: { memory: string }) {
   const edit = () =>
     call("memory_get", { memory }).then((entry) => showOverlay({ name: "edit", entry }), toastRefusal);
   return (
-    <Button size="sm" className="touch:min-h-10" onClick={edit}>
+    <Button size="sm" onClick={edit}>
       {t("editFirst")}
     </Button>
   );

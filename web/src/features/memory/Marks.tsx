@@ -11,7 +11,7 @@ export function Marks({ entries }: { entries: Memory[] }) {
           key={id}
           entry={id}
           title={text}
-          className="flex h-6 touch:h-8 min-w-0 items-center gap-1.5 rounded-md px-1 text-faint text-xs hover:bg-active hover:text-ink"
+          className="reach flex h-6 touch:h-8 min-w-0 items-center gap-1.5 rounded-md px-1 text-faint text-xs hover:bg-active hover:text-ink"
         >
           <Brain className="size-3.5 text-accent" />
           <span className="shrink-0 font-medium text-soft">{t("remembered")}</span>

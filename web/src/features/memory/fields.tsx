@@ -53,7 +53,7 @@ export function TypeField({ value, onChange }: Control<Memory["type"]>) {
         {TYPES.map((type) => (
           <label
             key={type}
-            className="relative flex h-7 touch:h-9 items-center gap-1.5 rounded-md border border-line-strong px-2 text-sm text-soft hover:bg-hover has-checked:border-accent has-checked:bg-accent-soft has-checked:text-ink"
+            className="relative flex h-7 touch:h-11 items-center gap-1.5 rounded-md border border-line-strong px-2 text-sm text-soft hover:bg-hover has-checked:border-accent has-checked:bg-accent-soft has-checked:text-ink"
           >
             <input
               type="radio"

@@ -31,7 +31,11 @@ export function MessageFrame({ author, aside, continued, children }: MessageFram
       <div className="min-w-0 max-w-4xl flex-1">
         {!continued && (
           <div className="flex items-center gap-2">
-            <button type="button" onClick={showProfile} className="truncate font-semibold hover:underline">
+            <button
+              type="button"
+              onClick={showProfile}
+              className="truncate touch:-my-1.5 touch:py-1.5 font-semibold hover:underline"
+            >
               {member.name}
             </button>
             {member.kind === "agent" && <AgentBadge />}

@@ -162,7 +162,7 @@ function Stamp({ message, brief }: { message: Message; brief?: boolean }) {
         preload={false}
         tabIndex={-1}
         title={formatDateTime(created_at)}
-        className="hover:underline"
+        className="touch:-my-2 touch:py-2 hover:underline"
       >
         <time dateTime={created_at}>
           {brief ? formatTime(created_at).replace(/\s\D+$/, "") : formatTime(created_at)}

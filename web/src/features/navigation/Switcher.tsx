@@ -67,7 +67,7 @@ export function Switcher() {
           maxLength={1000}
           value={typed}
           onChange={(event) => setTyped(event.target.value)}
-          className="h-12 min-w-0 flex-1 text-lg outline-none"
+          className="h-12 min-w-0 flex-1 text-ellipsis text-lg outline-none"
         />
       </div>
       <CatchBoundary getResetKey={() => ""} errorComponent={RefusalNotice}>

@@ -30,7 +30,7 @@ export function MemberPanel({ handle }: { handle: string }) {
         </div>
       </div>
       {member.active ? (
-        <div className="flex flex-wrap items-center gap-2">
+        <div className="flex flex-wrap items-center gap-2 touch:gap-1 touch:*:px-2">
           <Button icon={MessageSquare} onClick={() => openDirect(handle)}>
             {t("message")}
           </Button>

@@ -32,7 +32,7 @@ export function Overview({ plan, tasks }: { plan: Plan; tasks: Task[] }) {
             to="/rooms/$room"
             params={{ room: plan.room }}
             search={{ at: seq ?? undefined, thread: thread ?? undefined }}
-            className="link"
+            className="link reach"
           >
             {room && room.kind !== "direct" ? roomTitle(room) : t("inChat")}
           </Link>
@@ -107,7 +107,7 @@ function EditDialog({ plan, onClose }: { plan: Plan; onClose: () => void }) {
         </Field>
         {plan.document ? (
           // Its editor merges with what others save meanwhile, which this field would overwrite.
-          <Link {...toDocument(plan.document, { view: "edit" })} className="link w-fit text-sm">
+          <Link {...toDocument(plan.document, { view: "edit" })} className="link reach w-fit text-sm">
             {t("editInterfaces")}
           </Link>
         ) : (

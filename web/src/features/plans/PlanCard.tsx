@@ -22,7 +22,7 @@ export function PlanCard({ message }: { message: Message }) {
     <section aria-label={t("plan")} className="my-1 max-w-xl rounded-lg border bg-raised shadow-card">
       <div className="flex items-center gap-2 px-3 pt-2.5 pb-1.5">
         <Workflow className="text-accent" />
-        <Link {...page} className="min-w-0 truncate font-semibold hover:underline">
+        <Link {...page} className="min-w-0 truncate touch:-my-3 touch:py-3 font-semibold hover:underline">
           {plan?.title ?? title}
         </Link>
         <span className="ml-auto flex">{plan && <PlanBadge plan={plan} tasks={tasks} />}</span>
@@ -67,7 +67,7 @@ function Line({ task, tasks }: { task: Task; tasks: Task[] }) {
     <Link
       to="/tasks/$task"
       params={{ task: task.id }}
-      className="flex h-8 touch:h-10 items-center gap-2 rounded-md px-2 text-sm hover:bg-hover"
+      className="flex h-8 touch:h-11 items-center gap-2 rounded-md px-2 text-sm hover:bg-hover"
     >
       <TaskLine task={task} />
       <span className="ml-auto flex max-w-[35%] shrink-0 text-faint text-xs">

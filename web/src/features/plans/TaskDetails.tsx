@@ -132,7 +132,7 @@ function Dependencies({ task, tasks }: { task: Task; tasks: Task[] }) {
   return (
     <Part title={t("startsAfter")}>
       {offered.map((other) => (
-        <label key={other.id} className="flex h-7 touch:h-9 items-center gap-2">
+        <label key={other.id} className="flex h-7 touch:h-11 items-center gap-2">
           <input
             type="checkbox"
             checked={unsaved[other.id] ?? task.depends_on.includes(other.id)}

@@ -40,7 +40,7 @@ export function ProjectPage({ project }: { project: Project }) {
       }
     >
       <div className="flex flex-col gap-3">
-        <div className="flex flex-wrap gap-x-4 gap-y-2 text-faint text-sm *:flex *:items-center *:gap-1 *:hover:text-ink">
+        <div className="flex flex-wrap gap-x-4 not-touch:gap-y-2 text-faint text-sm *:flex touch:*:h-11 *:items-center *:gap-1 *:hover:text-ink">
           <Link to="/projects">
             <ArrowLeft />
             {t("allProjects")}

@@ -27,7 +27,11 @@ export function ReportTable({ report }: { report: Report }) {
         <ClipboardCheck className="text-accent" />
         <span className="shrink-0 text-faint @max-sm:hidden">{t("report")}</span>
         {plan ? (
-          <Link to="/plans/$plan" params={{ plan }} className="truncate font-semibold hover:underline">
+          <Link
+            to="/plans/$plan"
+            params={{ plan }}
+            className="truncate touch:-my-3 touch:py-3 font-semibold hover:underline"
+          >
             {title}
           </Link>
         ) : (
@@ -103,7 +107,7 @@ function Row({ row, inTokens }: { row: ReportRow; inTokens: boolean }) {
   return (
     <tr>
       <th scope="row" className="w-full font-normal">
-        <Link to="/tasks/$task" params={{ task: row.task }} className="flex gap-1.5 hover:underline">
+        <Link to="/tasks/$task" params={{ task: row.task }} className="reach flex gap-1.5 hover:underline">
           <span className="pt-0.5">
             <StateIcon task={row} labelled />
           </span>
@@ -111,7 +115,7 @@ function Row({ row, inTokens }: { row: ReportRow; inTokens: boolean }) {
             <span className="text-faint">{taskName(row)}</span> {row.title}
           </span>
         </Link>
-        <div className="mt-1 flex @2xl:hidden flex-wrap gap-x-3 gap-y-0.5 pl-5.5 text-soft text-xs">
+        <div className="mt-1 touch:mt-2 flex @2xl:hidden flex-wrap gap-x-3 gap-y-0.5 pl-5.5 text-soft text-xs">
           <Agent row={row} />
           <Commit row={row} />
           <Review row={row} />
@@ -170,7 +174,7 @@ function Commit({ row }: { row: ReportRow }) {
   const { commit, commit_url, task, outcome } = row;
   if (!commit)
     return outcome !== "done" && <span className="whitespace-nowrap text-faint">{stateInWords(row)}</span>;
-  const look = "flex items-center gap-1 font-mono text-accent text-xs/[inherit] hover:underline";
+  const look = "reach flex items-center gap-1 font-mono text-accent text-xs/[inherit] hover:underline";
   const short = (
     <>
       <GitCommitHorizontal className="size-3.5" />

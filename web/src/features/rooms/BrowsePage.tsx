@@ -16,7 +16,7 @@ export function BrowsePage() {
     .sort((a, b) => Number(a.archived) - Number(b.archived) || byTitle(a, b));
   const found = matching(groups, query.trim().replace(/^[#＃]/, ""), ({ name, topic }) => [name, topic]);
   const create = (
-    <Button variant="primary" icon={Plus} onClick={startNewRoom}>
+    <Button variant="primary" size="sm" icon={Plus} onClick={startNewRoom}>
       {t("newRoom")}
     </Button>
   );

@@ -63,7 +63,7 @@ function NewRoom() {
                 type="button"
                 aria-pressed={form.members.includes(agent.handle)}
                 onClick={() => toggle(agent.handle)}
-                className="flex h-8 items-center gap-1.5 rounded-md border border-line-strong pr-2.5 pl-1.5 text-sm hover:bg-hover aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent"
+                className="flex h-8 touch:h-11 items-center gap-1.5 rounded-md border border-line-strong pr-2.5 pl-1.5 text-sm hover:bg-hover aria-pressed:border-accent aria-pressed:bg-accent-soft aria-pressed:text-accent"
               >
                 <Avatar member={agent} size={20} />
                 {agent.name}

@@ -79,7 +79,7 @@ export function SearchPage() {
             value={kind ?? "all"}
             options={(["all", ...KINDS] as const).map((value) => ({ value, label: t(value) }))}
             onChange={(chosen) => filter(only(chosen === "all" ? undefined : chosen))}
-            className="max-w-full overflow-x-auto"
+            className="max-w-full flex-wrap max-sm:*:px-1 max-sm:*:text-xs"
           />
           {kind === "message" && <MessageFilters {...search} />}
         </div>

@@ -41,7 +41,7 @@ export function StartPage() {
         footer={
           <>
             {t("projectHint")}{" "}
-            <Link to="/projects" search={{ new: true, bind: room.id }} className="link">
+            <Link to="/projects" search={{ new: true, bind: room.id }} className="link reach">
               {t("project")}
             </Link>
           </>
@@ -62,7 +62,7 @@ export function StartPage() {
       title={t("crew")}
       hint={t("crewHint")}
       footer={
-        <Link to="/" className="link">
+        <Link to="/" className="link reach">
           {t("later")}
         </Link>
       }

@@ -221,7 +221,7 @@ interface EntryProps {
 
 function Entry({ icon: Icon, name, preview, aside, below, open: openAtFirst = false, children }: EntryProps) {
   const [open, setOpen] = useState(openAtFirst);
-  const line = "flex h-8 w-full items-center gap-2 rounded-md px-1.5 text-left text-sm";
+  const line = "flex h-8 touch:h-11 w-full items-center gap-2 rounded-md px-1.5 text-left text-sm";
   const heading = (
     <>
       <span className="min-w-0 max-w-full truncate font-medium">{name}</span>

@@ -75,7 +75,7 @@ function Summary({ turn }: { turn: Turn }) {
             <button
               type="button"
               onClick={() => openPanel({ member: agent.handle })}
-              className="truncate font-semibold hover:underline"
+              className="truncate touch:-my-3 touch:min-w-11 touch:py-3 text-left font-semibold hover:underline"
             >
               {agent.name}
             </button>

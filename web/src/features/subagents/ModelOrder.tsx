@@ -104,7 +104,7 @@ function ModelRow({ model, models, closed, disabled, onStep, onRemove }: RowProp
             aria-label={t("move", { model })}
             {...listeners}
             onKeyDown={onKeyDown}
-            className="grid size-6 shrink-0 cursor-grab touch-none place-items-center rounded-md text-faint hover:bg-active"
+            className="grid size-6 touch:size-11 shrink-0 cursor-grab touch-none place-items-center rounded-md text-faint hover:bg-active"
           >
             <GripVertical />
           </button>

@@ -47,7 +47,7 @@ export function DeliveryCard({ record, delivery, listsFindings }: CardProps) {
             <code className="font-mono text-faint text-xs">{delivery.commit.slice(0, 8)}</code>
           )}
           {turn && (
-            <button type="button" onClick={() => openPanel({ turn })} className="link ml-auto text-xs">
+            <button type="button" onClick={() => openPanel({ turn })} className="link reach ml-auto text-xs">
               {t("seeSteps")}
             </button>
           )}
@@ -117,7 +117,7 @@ export function DeliveryCard({ record, delivery, listsFindings }: CardProps) {
 function Step({ look, children }: { look: keyof typeof LOOKS; children: ReactNode }) {
   const [Icon, colour] = LOOKS[look];
   return (
-    <div className="flex gap-2 px-3.5 py-2">
+    <div className="flex gap-2 px-3.5 py-2 touch:[&_summary]:-my-3">
       <Icon className={clsx("mt-0.5", colour)} />
       <div className="min-w-0 flex-1">{children}</div>
     </div>
@@ -137,7 +137,8 @@ function Remarks({ remarks }: { remarks: Remark[] }) {
       {remarks.map(({ id, author, path, line, text }) => (
         <li key={id}>
           <p className="wrap-anywhere text-faint text-xs">
-            {nameOf(author)} {path && <code className="font-mono">{line ? `${path}:${line}` : path}</code>}
+            {nameOf(author)}{" "}
+            {path && <code className="ml-1 font-mono">{line ? `${path}:${line}` : path}</code>}
           </p>
           <Markdown text={text} />
         </li>

@@ -82,7 +82,7 @@ export function Editable({
               size="sm"
               label={t("edit", { what: label })}
               onClick={() => show(value)}
-              className="m-0.5 not-touch:opacity-0 focus-visible:opacity-100 group-hover:opacity-100 [&>svg]:size-3.5"
+              className="m-0.5 touch:-my-1.5 not-touch:opacity-0 focus-visible:opacity-100 group-hover:opacity-100 [&>svg]:size-3.5"
             />
           )}
         </div>

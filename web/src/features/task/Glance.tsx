@@ -36,7 +36,7 @@ export function Glance({ record }: { record: TaskRecord }) {
                 ({ source, text }) => source !== "plan" && <p key={text}>{inWords(text)}</p>,
               )}
               {commission.rules.some(({ source }) => source === "plan") && <p>{t("planRules")}</p>}
-              <Link to="." search={{ view: "history" }} className="link w-fit">
+              <Link to="." search={{ view: "history" }} className="link reach w-fit">
                 {commission.version > 1 ? t("amendedTimes", { count: commission.version - 1 }) : t("asSent")}
               </Link>
             </div>

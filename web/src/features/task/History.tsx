@@ -107,7 +107,7 @@ function More({ entry: { kind, text, details }, record }: { entry: HistoryEntry;
           </Fold>
         )}
         {delivery.changed && (
-          <Link to="." search={{ view: "changes", delivery: delivery.number }} className="link w-fit">
+          <Link to="." search={{ view: "changes", delivery: delivery.number }} className="link reach w-fit">
             {t("seeChanges")}
           </Link>
         )}

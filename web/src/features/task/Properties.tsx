@@ -35,7 +35,7 @@ export function Properties({ task, record: { claims, dependants } }: { task: Tas
         <Fact name={t("project")}>
           {frozen || claims.length > 0 ? (
             project ? (
-              <Link to="/projects" search={{ project: project.id }} className="link">
+              <Link to="/projects" search={{ project: project.id }} className="link reach">
                 {project.name}
               </Link>
             ) : (
@@ -98,7 +98,7 @@ export function Properties({ task, record: { claims, dependants } }: { task: Tas
           <span className="flex items-center gap-1">
             <ParentPicker quiet task={task} className="-ml-2" />
             {task.parent && (
-              <Link to="/tasks/$task" params={{ task: task.parent }} className="link shrink-0">
+              <Link to="/tasks/$task" params={{ task: task.parent }} className="link reach shrink-0">
                 {t("openParent")}
               </Link>
             )}
@@ -144,7 +144,7 @@ function PlanLink({ plan }: { plan: string }) {
   const { data, error } = useVerb("plan_get", { plan });
   if (!data) return <Unset>{error ? t("inPrivate") : "…"}</Unset>;
   return (
-    <Link to="/plans/$plan" params={{ plan }} className="link">
+    <Link to="/plans/$plan" params={{ plan }} className="link reach">
       {data.title}
     </Link>
   );

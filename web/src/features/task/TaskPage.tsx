@@ -11,7 +11,8 @@ import { Workbench, WorkbenchControls } from "@/features/workbench";
 import { useWide } from "@/lib/media";
 import { usePanels } from "@/lib/panels";
 import { useTitle } from "@/lib/title";
-import { buttonClass, Count, EmptyState, Loading, Page, RefusalNotice, TopBar } from "@/ui";
+import { buttonClass, Count, EmptyState, Loading, RefusalNotice, TopBar } from "@/ui";
+import { AbsentPage } from "@/ui/AbsentPage";
 import type { TaskAddress } from "./address";
 import { Banner } from "./Banner";
 import { Changes } from "./Changes";
@@ -27,21 +28,14 @@ export function TaskPage() {
   const { data: task, error, refetch } = useTask(ref);
   if (task?.id === ref) return <OpenTask key={ref} task={task} />;
   if (task) return <Navigate to="/tasks/$task" params={{ task: task.id }} search replace />;
-  return (
-    <Page title={t("task")}>
-      {error && !error.temporary ? (
-        <EmptyState icon={Lock} title={t("noTask")} hint={t("noTaskHint")}>
-          <Link to="/board" className={buttonClass()}>
-            {t("toBoard")}
-          </Link>
-        </EmptyState>
-      ) : error ? (
-        <RefusalNotice error={error} onRetry={refetch} />
-      ) : (
-        <Loading />
-      )}
-    </Page>
+  const missing = error && !error.temporary && (
+    <EmptyState icon={Lock} title={t("noTask")} hint={t("noTaskHint")}>
+      <Link to="/board" className={buttonClass()}>
+        {t("toBoard")}
+      </Link>
+    </EmptyState>
   );
+  return <AbsentPage title={t("task")} missing={missing} error={error} onRetry={refetch} />;
 }
 
 function OpenTask({ task }: { task: Task }) {
@@ -87,7 +81,7 @@ function OpenTask({ task }: { task: Task }) {
         </h1>
         {record?.private && <Lock role="img" aria-label={t("private")} className="size-3.5 text-faint" />}
         <span className="flex-1" />
-        <span className="contents touch:max-sm:hidden">
+        <span className="contents max-sm:hidden">
           <OpenInEditor task={task} />
         </span>
         <WorkbenchControls />
@@ -141,7 +135,10 @@ function Views({ record: { task }, current, beside }: ViewsProps) {
   const offered = (view: TaskAddress["view"]) =>
     view === "changes" ? !!task.project : view !== "comments" || !beside;
   return (
-    <nav aria-label={t("views")} className="flex h-10 touch:h-11 shrink-0 gap-5 border-b px-4 md:px-5">
+    <nav
+      aria-label={t("views")}
+      className="flex h-10 touch:h-11 shrink-0 gap-3 border-b px-3 sm:gap-5 md:px-5"
+    >
       {views.filter(offered).map((view) => (
         <Link
           key={view ?? ""}

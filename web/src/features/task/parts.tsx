@@ -31,7 +31,7 @@ export function Who({ handle }: { handle: string }) {
     <button
       type="button"
       onClick={() => openPanel({ member: handle })}
-      className="inline-flex max-w-full items-center gap-1.5 rounded align-top font-medium hover:underline"
+      className="reach inline-flex max-w-full items-center gap-1.5 rounded align-top font-medium hover:underline"
     >
       <Avatar member={member} size={18} />
       <span className="truncate">{member.name}</span>

@@ -92,7 +92,7 @@ export function NewTaskDialog({ preset, onClose }: { preset: NewTask; onClose: (
           aria-label={t("title")}
           placeholder={t("titleHint")}
           {...field("title")}
-          className="h-9! font-medium"
+          className="not-touch:h-9! font-medium"
         />
         <Referring
           rows={5}
@@ -122,7 +122,7 @@ export function NewTaskDialog({ preset, onClose }: { preset: NewTask; onClose: (
           {!values.parent && !values.message && (
             <label
               title={t("privateHint")}
-              className="flex h-7 touch:h-8 items-center gap-1.5 text-sm text-soft"
+              className="flex h-7 touch:h-11 items-center gap-1.5 text-sm text-soft"
             >
               <input
                 type="checkbox"

@@ -25,7 +25,11 @@ export function TaskLink({ task: id, className }: { task: string; className?: st
   const look = clsx("inline-flex min-w-0 max-w-full items-center gap-1.5 align-bottom", className);
   if (task)
     return (
-      <Link to="/tasks/$task" params={{ task: task.id }} className={clsx(look, "rounded hover:underline")}>
+      <Link
+        to="/tasks/$task"
+        params={{ task: task.id }}
+        className={clsx(look, "reach rounded hover:underline")}
+      >
         <TaskLine task={task} />
       </Link>
     );
@@ -41,7 +45,7 @@ export function TaskLink({ task: id, className }: { task: string; className?: st
 export function TaskRow({ task, children }: { task: Task; children?: ReactNode }) {
   const name = useAssigneeName(task);
   return (
-    <div className="flex h-8 touch:h-10 min-w-0 items-center gap-2 rounded-md px-2 text-sm hover:bg-hover">
+    <div className="flex h-8 touch:h-11 min-w-0 items-center gap-2 rounded-md px-2 text-sm hover:bg-hover">
       <Link
         to="/tasks/$task"
         params={{ task: task.id }}

@@ -51,7 +51,7 @@ function Picker({ name, children, ...props }: PickerProps & { name: FieldName; c
       type="button"
       disabled={props.disabled}
       className={clsx(
-        "inline-flex h-7 touch:h-9 min-w-0 max-w-full items-center gap-1.5 whitespace-nowrap rounded-md px-2 text-sm enabled:hover:bg-active aria-expanded:bg-active [&>.lucide]:text-faint",
+        "reach inline-flex h-7 touch:h-9 min-w-0 max-w-full items-center gap-1.5 whitespace-nowrap rounded-md px-2 text-sm enabled:hover:bg-active aria-expanded:bg-active [&>.lucide]:text-faint",
         !props.quiet && "border border-line-strong",
         props.className,
       )}

@@ -95,7 +95,7 @@ function GroupLine({ request, group, holder, children }: GroupLineProps) {
               aria-label={receiptInWords(receipt)}
               title={receiptInWords(receipt)}
               onClick={() => open(receipt)}
-              className="inline-grid size-6 place-items-center rounded align-middle hover:bg-active"
+              className="inline-grid size-6 touch:size-8 place-items-center rounded align-middle hover:bg-active"
             >
               <Avatar member={named(receipt.agent)} size={18} />
             </button>

@@ -12,7 +12,10 @@ export function WaitlistLink() {
   return (
     <p className="text-center text-sm text-soft">
       {t("notAMember")}{" "}
-      <a href={workspace ? `/waitlist?${new URLSearchParams({ workspace })}` : "/waitlist"} className="link">
+      <a
+        href={workspace ? `/waitlist?${new URLSearchParams({ workspace })}` : "/waitlist"}
+        className="link reach"
+      >
         {t("ask")}
       </a>
     </p>

@@ -24,7 +24,7 @@ export function WaitlistPage() {
 }
 
 const toSignIn = () => (
-  <Link to="/sign-in" className="link">
+  <Link to="/sign-in" className="link reach">
     {t("signIn")}
   </Link>
 );

@@ -24,7 +24,7 @@ export function Waking({ turn, onLeave }: { turn: Turn; onLeave?: () => void }) 
           params={{ room: request.room }}
           search={{ thread: request.thread ?? undefined, at: request.seq }}
           onClick={onLeave}
-          className="link block w-fit"
+          className="link reach block w-fit"
         >
           {t("requestOf", { name: named(request.asker).name })}
         </Link>
