@@ -29,6 +29,7 @@ def card(page, name):
 
 @pytest.mark.full
 async def test_a_thread_promises_no_guard_over_an_external_agent(crew, page_for):
+    await with_mailpit(crew)
     maya = await crew.person("maya")
     await maya.call("agent_create", handle="scout", engine="external")
     await deliver(crew, letter("Hello", "Order 12", ANN))
