@@ -80,7 +80,9 @@ async def test_the_commands_socket_goes_on_from_its_cursor_when_it_is_dropped(cr
     try:
         await maya.post(room, "before")
         assert await asyncio.to_thread(next_post) == "before"
-        crew.node.part(Feeds).close_all(TOO_SLOW.code)
+        (feed,) = crew.node.part(Feeds)._feeds.values()
+        for subscriber in feed.subscribers:
+            subscriber.close(TOO_SLOW)
         await eventually(lambda: crew.node.part(Feeds).sockets == 0)
         await maya.post(room, "while away")
         assert await asyncio.to_thread(next_post) == "while away"

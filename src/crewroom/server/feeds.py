@@ -23,7 +23,7 @@ from crewroom.people.shapes import (
     Presences,
 )
 from crewroom.server.log_pages import Frame, Page, page_after
-from crewroom.server.subscribers import CURSOR_GONE, SIGNED_OUT, TOO_SLOW, Closing, Subscriber
+from crewroom.server.subscribers import CURSOR_GONE, SIGNED_OUT, TOO_SLOW, Subscriber
 
 _MOST_SIGNALS = 2_000
 _LOOK_ANYWAY_SECONDS = 5
@@ -180,11 +180,6 @@ class Feeds:
     @property
     def sockets(self) -> int:
         return sum(len(feed.subscribers) for feed in self._feeds.values())
-
-    def close_all(self, code: int) -> None:
-        for feed in self._feeds.values():
-            for subscriber in feed.subscribers:
-                subscriber.close(Closing(code))
 
     def hear(self, workspace: str, signal: Event | None) -> None:
         for feed in self._feeds.values() if workspace == EVERY_WORKSPACE else [self._feeds.get(workspace)]:
