@@ -110,9 +110,9 @@ test.each([
   ["FREQ=MONTHLY;BYMONTHDAY=11", "Every month on day 11", "每月11日"],
   ["FREQ=YEARLY", "Every year on March 11", "每年3月11日"],
   ["FREQ=DAILY;UNTIL=20300320T125959Z", "Every day, until Mar 19, 2030", "每天，直到2030年3月19日"],
-])("%s is said in both languages", (rule, english, chinese) => {
+])("%s is said in both languages", async (rule, english, chinese) => {
   expect(ruleInWords(rule, on(MONDAY))).toBe(english);
-  setLanguage("zh");
+  await setLanguage("zh");
   expect(ruleInWords(rule, on(MONDAY))).toBe(chinese);
 });
 

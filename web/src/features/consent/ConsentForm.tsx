@@ -90,7 +90,11 @@ function Facts({ consent: { host, place } }: { consent: Consent }) {
         <span className="min-w-0 flex-1">
           {me.name} <span className="inline-block text-soft">@{me.handle}</span>
         </span>
-        <button type="button" className="reach shrink-0 text-soft underline" onClick={() => switching.mutate()}>
+        <button
+          type="button"
+          className="reach shrink-0 text-soft underline"
+          onClick={() => switching.mutate()}
+        >
           {t("switchAccount")}
         </button>
       </Fact>
