@@ -20,7 +20,8 @@ async def test_an_owners_tools_are_the_verbs_that_openapi_describes(crew):
     verbs = {
         each["operationId"]: each["description"] for each in operations if each["x-audience"] != "guests"
     }
-    assert {tool.name for tool in tools} == verbs.keys()
+    only_in_a_turn = {"desktop_observe", "desktop_act"}
+    assert {tool.name for tool in tools} == verbs.keys() - only_in_a_turn
     assert all(tool.description.startswith(verbs[tool.name]) for tool in tools)
 
 

@@ -145,5 +145,6 @@ async def test_every_column_that_looks_like_it_names_files_is_one_that_retention
     )
     assert {name for (name,) in columns} == {
         *("attachments.file", "bot_outbox.file", "members.avatar", "mails.inline", "turns.attached"),
+        *("figures.file", "screenshots.file"),
         *(f"{table}.attachments" for table in ("messages", "tasks", "commissions", "deliveries", "mails")),
     }

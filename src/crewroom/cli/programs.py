@@ -5,6 +5,8 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -111,8 +113,17 @@ def _fetch_once(program: Program, prefix: Path) -> None:
         # A conda package has its own location written into it, so it cannot be installed aside and moved.
         shutil.rmtree(prefix, ignore_errors=True)
         with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-            runner.run(_install(program, prefix))
+            try:
+                runner.run(_install(program, prefix))
+            finally:
+                _let_native_threads_leave()
         (prefix / ".complete").touch()
+
+
+def _let_native_threads_leave() -> None:
+    """The library's own thread hands over its result in Python, which aborts if it exits meanwhile."""
+    while sys._current_frames().keys() - {thread.ident for thread in threading.enumerate()}:
+        time.sleep(0.001)
 
 
 async def _install(program: Program, prefix: Path) -> None:
