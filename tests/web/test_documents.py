@@ -296,7 +296,7 @@ async def test_references_are_completed_and_mean_what_they_mean_in_their_room(la
 
     await maya.keyboard.press("ControlOrMeta+k")
     await maya.get_by_role("combobox").fill("paym")
-    await maya.get_by_role("option", name="Payments v2").click()
+    await maya.get_by_role("option", name="Payments").first.click()
     await expect(maya.get_by_role("article", name="Payments")).to_be_visible()
     phone = await page_for(launch.ben, maya.url + "?view=edit", locale="zh-CN", **PHONE)
     await source(phone).fill("# 支付")

@@ -31,7 +31,9 @@ WATCH = """(() => {
         const middle = (all) =>
             ({ x: mean(all, (at) => at % width) / width, y: mean(all, (at) => at / width) / height });
         const { right, left, shirt, dark } = found;
-        frames.push({ right: middle(right), left: middle(left), shirt: shirt.length, dark: dark.length });
+        const digest = data.reduce((sum, value) => (sum * 31 + value) | 0);
+        const counts = { shirt: shirt.length, dark: dark.length };
+        frames.push({ right: middle(right), left: middle(left), ...counts, digest });
     }
     const { clear } = WebGL2RenderingContext.prototype;
     WebGL2RenderingContext.prototype.clear = function (mask) {
@@ -173,15 +175,11 @@ async def test_toon_materials_are_drawn_and_every_gesture_moves_something(crew, 
     room, model = await maya.room("stage"), await imported(maya, puppet(version, toon=True))
     await maya.call("room_figure", room=room, figure=model["id"])
     page = await watched(page_for, maya, f"/rooms/{room}")
-    await until_drawn(page, f"frame.right.y {DOWN}")
-    canvas = panel(page).get_by_role("img")
-    seen = [await canvas.screenshot()]
+    seen = [(await until_drawn(page, f"frame.right.y {DOWN}"))["digest"]]
+    # With reduced motion each is one still picture, which only its gesture can bring.
     for gesture in model["motions"]:
         await maya.call("figure_play", room=room, motion=gesture)
-        async with asyncio.timeout(30):
-            while (picture := await canvas.screenshot()) in seen:
-                pass
-        seen.append(picture)
+        seen.append((await until_drawn(page, f"!{seen}.includes(frame.digest)"))["digest"])
 
 
 async def test_the_page_fetches_no_address_even_if_the_server_let_one_through(crew, page_for):
