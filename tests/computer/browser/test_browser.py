@@ -2,6 +2,7 @@
 
 import base64
 import re
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -31,7 +32,13 @@ def ref(result, label):
 
 
 def chromiums():
-    return [each for each in psutil.Process().children(recursive=True) if "chrom" in each.name()]
+    """The agent's, which are below a keeper. The web app's tests may have left theirs in this process."""
+    found = []
+    for child in psutil.Process().children():
+        with suppress(psutil.NoSuchProcess):
+            if any(word.endswith("keeper.py") for word in child.cmdline()):
+                found += [each for each in child.children(recursive=True) if "chrom" in each.name()]
+    return found
 
 
 async def test_an_agent_fills_a_form_downloads_a_file_and_is_kept_from_private_addresses(agent, news, router):
