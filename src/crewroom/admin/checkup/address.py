@@ -2,7 +2,6 @@
 
 import asyncio
 import ssl
-from ipaddress import ip_address
 
 import httpx2
 from websockets.asyncio.client import connect
@@ -10,6 +9,7 @@ from websockets.exceptions import InvalidStatus, WebSocketException
 
 from crewroom.admin.checkup.findings import Diagnosis, State, found
 from crewroom.kernel.settings import Settings
+from crewroom.models import addresses
 from crewroom.models.failures import caused_by
 
 _SECONDS = 8
@@ -23,8 +23,7 @@ async def _judged(settings: Settings, serving: bool) -> tuple[State, str]:
     url = settings.url
     if settings.public_url is None and settings.host in ("0.0.0.0", "::"):
         return "warning", f"Other machines may connect, but links lead to {url}. Set --public-url."
-    host = (settings.public_url.host if settings.public_url else settings.host) or ""
-    is_local = _is_loopback(host)
+    is_local = addresses.is_local(url)
     if serving and (problem := await _problem_at(url, is_local)):
         return problem
     if is_local:
@@ -34,13 +33,6 @@ async def _judged(settings: Settings, serving: bool) -> tuple[State, str]:
     if not settings.trusted_proxies:
         return "warning", "All who come through the proxy count as one address. Set CREWROOM_TRUSTED_PROXIES."
     return ("ok", f"{url} answers, sockets too.") if serving else ("skipped", "Start Crewroom to try it.")
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 async def _problem_at(url: str, is_local: bool) -> tuple[State, str] | None:

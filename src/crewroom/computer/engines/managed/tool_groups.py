@@ -32,7 +32,7 @@ async def for_conversation(bench: Workbench, client: Client) -> list[Group]:
     verbs = [_of(each, client) for each in bench.setup.tools]
     parallel = [each for each in verbs if each.name.startswith("subagent_")]
     desktop = [each for each in verbs if each.name.startswith("desktop_")]
-    rest = [each for each in verbs if each not in parallel + desktop]
+    rest = [each for each in verbs if not each.name.startswith(("subagent_", "desktop_"))]
     groups = [
         Group("files", "Read, find and change files.", fs_tools.TOOLS),
         Group("shell", "Run commands.", shell_tools.TOOLS),
