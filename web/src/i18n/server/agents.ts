@@ -98,9 +98,10 @@ export const sentences = {
     "须以字母开头，且只含 a-z、数字和单个连字符",
   "would make its tools look like Crewroom's own. Pick another":
     "会让它的工具看起来像 Crewroom 自带的，请换一个",
+  // biome-ignore-start lint/suspicious/noTemplateCurlyInString: the sentence is about such a placeholder
   "holds a ${…} placeholder, which is not filled in. Write the value itself":
-    // biome-ignore lint/suspicious/noTemplateCurlyInString: the sentence is about such a placeholder
     "含有 ${…} 占位符，它不会被替换。请直接写出值",
+  // biome-ignore-end lint/suspicious/noTemplateCurlyInString: see above
   "holds a NUL or a broken Unicode character": "含有 NUL 或损坏的 Unicode 字符",
   "must be an http:// or https:// address": "须为 http:// 或 https:// 地址",
   "must hold no user or password. Put them in an Authorization header":
