@@ -11,7 +11,7 @@ from playwright.async_api import expect
 from tests.support.model_server import says
 from tests.support.oauth import App, Sites, fields_of
 from tests.support.sign_in_providers import RealProvider, offer
-from tests.web.browsing import PHONE, assert_accessible, button
+from tests.web.browsing import PHONE, assert_accessible, button, composer
 from tests.web.provider_page import BEN, authorize, kept_on_this_machine
 
 PASSWORD = "a long password"
@@ -148,8 +148,11 @@ async def test_a_person_denies_reads_what_is_wrong_and_switches_account(crew, pa
     await button(page, "Deny").click()
     await page.wait_for_url(re.compile(r"/back\?error=access_denied"))
 
+    await page.goto(f"/rooms/{await maya.room('notes')}")
+    await composer(page).fill("Half a thought")
     await page.goto(site.address())
     await button(page, "Switch").click()
+    await button(page, "Delete and sign out").click()
     await page.get_by_label("Handle").fill("ben")
     await page.get_by_label("Password").fill(PASSWORD)
     await button(page, "Sign in").click()

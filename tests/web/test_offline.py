@@ -154,6 +154,12 @@ async def test_a_server_that_is_down_is_like_offline_and_an_ended_sign_in_loses_
 
     await page.goto(launch.path)
     await composer(page).fill("Half a thought")
+    # A sign-out that fails is no leave to delete it later.
+    await page.route("**/session/end", lambda route: route.abort())
+    await button(page, "Maya Chen: account and preferences").click()
+    await page.get_by_role("menuitem", name="Sign out").click()
+    await button(page, "Delete and sign out").click()
+    await expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("cannot be reached")
     tokens = (await launch.maya.call("token_list"))["tokens"]
     await launch.maya.call("token_revoke", id=next(each["id"] for each in tokens if not each["current"]))
     await expect(page).to_have_url(re.compile("/sign-in"))

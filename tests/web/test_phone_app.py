@@ -24,6 +24,14 @@ setInterval(() => {
 }, 100);
 navigator.mediaDevices.getUserMedia = async () => (window.filming = lens.captureStream());
 """
+WATCH_SOCKET = """
+window.WebSocket = class extends WebSocket {
+    constructor(url) {
+        super(url);
+        window.socketClosed = new Promise((done) => this.addEventListener("close", () => setTimeout(done)));
+    }
+};
+"""
 
 
 async def hold_up(page, text):
@@ -113,6 +121,7 @@ async def test_in_the_app_a_push_is_registered_its_tap_opens_the_room_and_back_g
         "SystemBars.setStyle": {},
     }
     native = await NativeSide(page, answers).attach()
+    await page.add_init_script(WATCH_SOCKET)
     await page.goto("/settings?tab=notifications")
     await page.get_by_role("switch", name="Notify me on this device").tap()
     await expect(page.get_by_text("Not notified yet")).to_be_visible()
@@ -140,7 +149,16 @@ async def test_in_the_app_a_push_is_registered_its_tap_opens_the_room_and_back_g
     await native.emit("App.backButton", {"canGoBack": False})
     await native.called("App.minimizeApp")
 
+    async def answer_after_the_socket_has_closed(route):
+        answer = await route.fetch()
+        await page.evaluate("socketClosed")
+        await route.fulfill(response=answer)
+
+    loads = []
+    page.on("request", lambda request: request.is_navigation_request() and loads.append(request.url))
+    await page.route("**/session/end", answer_after_the_socket_has_closed)
     await button(page, "Change server").tap()
     await button(page, "Sign out and change").tap()
     await native.called("Server.choose")
     assert (await launch.maya.call("push_get"))["devices"] == []
+    assert loads == []

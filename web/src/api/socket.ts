@@ -22,6 +22,17 @@ export const lastCursor = () => cursor;
 /** Without the offline copy, which would lead a slow start straight back here. */
 export const startOver = () => dropCopy().then(() => location.reload());
 
+let ownEnding: Promise<unknown> | undefined;
+
+/**
+ * For the page that ends its own sign-in, and then leaves by itself. The socket may close before the
+ * answer comes, and a reload would cut off the page's last steps.
+ */
+export function stayThrough(ending: Promise<unknown>) {
+  ownEnding = ending;
+  return ending;
+}
+
 /** Lost unless the socket is open, and the server forgets it when the socket closes. */
 export function send(frame: string) {
   if (socket?.readyState === WebSocket.OPEN) socket.send(frame);
@@ -60,7 +71,7 @@ export function connect(first: number) {
   }
 
   function closed({ code }: CloseEvent) {
-    if (code === SIGNED_OUT) return startOver();
+    if (code === SIGNED_OUT) return ownEnding ? ownEnding.catch(startOver) : startOver();
     if (code === CURSOR_GONE) {
       if (!wouldLoseTyping()) return startOver();
       // The page goes on from now as well as it can, and its user chooses the moment.

@@ -28,8 +28,14 @@ export async function keepOnlyFor(member?: string) {
 /** Whether there is text here that the server does not have. */
 export const holdsWriting = () => Object.keys(localStorage).some((key) => WRITING.test(key));
 
-/** The socket closes as the sign-in ends, and may reload the page before the answer comes. */
-export const noteLeaving = () => writeStored(LEAVING, true);
+/** Noted first, since other tabs may learn of the end before this one. A failure leaves their writing safe. */
+export async function whileLeaving(end: () => Promise<unknown>) {
+  writeStored(LEAVING, true);
+  await end().catch((error) => {
+    writeStored(LEAVING, undefined);
+    throw error;
+  });
+}
 
 /** Nobody is signed in. Unless the member chose that, what they wrote is kept for their return. */
 export const afterSignInEnded = () =>

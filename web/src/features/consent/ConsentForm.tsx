@@ -1,4 +1,3 @@
-import { useMutation } from "@tanstack/react-query";
 import { Check } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { type Consent, useAction } from "@/api";
@@ -8,7 +7,9 @@ import {
   type Permissions,
 } from "@/features/connections/PermissionControls";
 import { Doorway } from "@/features/entry";
+import { SignOut } from "@/features/navigation/SignOut";
 import { endSession, useSession } from "@/features/roster";
+import { holdsWriting } from "@/lib/belongings";
 import { Avatar, Button, Notice, RefusalNotice, toastRefusal } from "@/ui";
 import { t } from "./strings";
 
@@ -71,14 +72,12 @@ export function ConsentForm({ ticket, consent }: { ticket: string; consent: Cons
   );
 }
 
+/** Signed out, this page leads to the sign-in form, and that leads back. */
+const switchAccount = () => endSession().then(() => location.reload());
+
 function Facts({ consent: { host, place } }: { consent: Consent }) {
   const { me } = useSession();
-  // Signed out, this page leads to the sign-in form, and that leads back.
-  const switching = useMutation({
-    mutationFn: endSession,
-    onSuccess: () => location.reload(),
-    onError: toastRefusal,
-  });
+  const [asking, setAsking] = useState(false);
   return (
     <dl className="grid grid-cols-[auto_minmax(0,1fr)] gap-x-4 gap-y-2 rounded-lg border bg-sunken px-3 py-2.5 text-sm">
       <Fact label={t("from")}>{host ? <span className="font-medium">{host}</span> : t("selfDeclared")}</Fact>
@@ -93,10 +92,11 @@ function Facts({ consent: { host, place } }: { consent: Consent }) {
         <button
           type="button"
           className="reach shrink-0 text-soft underline"
-          onClick={() => switching.mutate()}
+          onClick={() => (holdsWriting() ? setAsking(true) : switchAccount().catch(toastRefusal))}
         >
           {t("switchAccount")}
         </button>
+        {asking && <SignOut onConfirm={switchAccount} onClose={() => setAsking(false)} />}
       </Fact>
     </dl>
   );

@@ -4,6 +4,7 @@ import { useNeedsMeCount } from "@/features/inbox";
 import { MemoryDialogs } from "@/features/memory/overlay";
 import { NotificationListener } from "@/features/notifications";
 import { RoomDialogs, urgentIn } from "@/features/rooms";
+import { signOut } from "@/features/roster";
 import { TaskDialogs } from "@/features/tasks/overlay";
 import { setDrawer, useDrawer } from "@/lib/drawer";
 import { useTitleBadge } from "@/lib/title";
@@ -78,7 +79,9 @@ export function Navigation() {
       )}
       {overlay === "switcher" && <Switcher />}
       <Suspense>{overlay === "shortcuts" && <Shortcuts />}</Suspense>
-      <Suspense>{overlay === "signOut" && <SignOut />}</Suspense>
+      <Suspense>
+        {overlay === "signOut" && <SignOut onConfirm={signOut} onClose={() => show(null)} />}
+      </Suspense>
       <NotificationListener />
       <RoomDialogs />
       <TaskDialogs />

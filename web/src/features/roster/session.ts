@@ -1,5 +1,6 @@
 import { cached, call, type Member, onEvent, patch, type Session, useVerb } from "@/api";
-import { afterSignInEnded, noteLeaving } from "@/lib/belongings";
+import { stayThrough } from "@/api/socket";
+import { afterSignInEnded, whileLeaving } from "@/lib/belongings";
 
 onEvent("workspace.updated", (workspace) => patch("session_get", (old) => ({ ...old, workspace })));
 onEvent("member.updated", (member) =>
@@ -19,8 +20,7 @@ export const useMe = () => useSession().me;
 export const isAdmin = (member: Member) => member.role !== "member";
 
 export async function endSession() {
-  noteLeaving();
-  await call("session_end", {});
+  await whileLeaving(() => stayThrough(call("session_end", {})));
   await afterSignInEnded();
 }
 
