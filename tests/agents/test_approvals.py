@@ -86,14 +86,15 @@ async def test_an_approval_is_denied_when_the_last_person_leaves_its_room(crew):
 
 
 @pytest.mark.full
-async def test_a_verb_that_waits_as_the_server_stops_is_told_to_call_again(crew):
+async def test_a_verb_that_waits_through_a_restart_is_asked_once_and_done_once(crew):
     maya = await crew.person("maya")
     script = [calls("worklist_create", title="Later"), says("I will.")]
     await crew.agent(maya, "scout", script, autonomy="manual")
     asked = await maya.post(await maya.direct("scout"), "Add a task")
-    await maya.until_approval()
+    approval = await maya.until_approval()
 
     await crew.restart_server()
+    await maya.call("approval_decide", approval=approval["id"], decision="allow")
 
-    await maya.until_ended(asked)
-    assert any("Make this call again" in request.text for request in crew.model.requests)
+    await maya.until_receipt(asked, "answered")
+    assert [task["title"] for task in (await maya.call("worklist_list"))["tasks"]] == ["Later"]
