@@ -115,11 +115,10 @@ async def decisions_for(change: Change, turn_ids: list[str]) -> list[Decision]:
 
 async def permit(visit: Visit, verb: Verb, args: Input) -> None:
     """Return once an agent in a turn may call this verb. That can take as long as a person does."""
-    # These ask for themselves, once they can say in words what they would do.
-    if verb.listed_in == "desktop":
-        return
     scope = visit.caller.turn
-    if scope is None or (_stays_in(scope.room, verb, args) if scope.guarded else verb.risk == "safe"):
+    if scope is None or verb.asks_for_itself:
+        return
+    if _stays_in(scope.room, verb, args) if scope.guarded else verb.risk == "safe":
         return
     detail = args.model_dump_json(indent=2, exclude_unset=True)
     asked = ApprovalAsked(

@@ -47,12 +47,6 @@ def _is_one_place(ref: str, x: int | None, y: int | None) -> bool:
     return (x, y) == (None, None) if ref else None not in (x, y)
 
 
-class DesktopSeen(Output):
-    screenshot: str | None
-    """A file's id. An agent is shown the picture itself."""
-    text: str
-
-
 class DesktopInUse(Output):
     computer: str
     agent: str

@@ -6,12 +6,13 @@ from typing import Literal
 from crewroom.agents import approvals, computers, conversations, turns
 from crewroom.agents.computer_questions import Questions
 from crewroom.agents.computer_shapes import ComputerChanged
-from crewroom.agents.desktop_shapes import DESKTOP_CHANGED, ActOnDesktop, DesktopSeen, LookAtDesktop
+from crewroom.agents.desktop_shapes import DESKTOP_CHANGED, ActOnDesktop, LookAtDesktop
 from crewroom.agents.shapes import TURN_UPDATED, Turn
 from crewroom.kernel import files
 from crewroom.kernel.calls import Call, Change, Visit, reacts_to
 from crewroom.kernel.ids import new_id
 from crewroom.kernel.refusals import Conflict, Forbidden
+from crewroom.kernel.shapes import Pictured
 from crewroom.kernel.verbs import verb
 from crewroom.wire.desktop import Seen, UseDesktop
 from crewroom.wire.steps import ApprovalAsked
@@ -19,20 +20,20 @@ from crewroom.wire.steps import ApprovalAsked
 Order = LookAtDesktop | ActOnDesktop
 
 
-@verb("desktop_observe", risk="dangerous", audience="everyone", listed_in="desktop")
-async def observe(visit: Visit, args: LookAtDesktop) -> DesktopSeen:
+@verb("desktop_observe", risk="dangerous", audience="everyone", listed_in="desktop", asks_for_itself=True)
+async def observe(visit: Visit, args: LookAtDesktop) -> Pictured:
     """See your computer's desktop: its windows, a screenshot, or a window's accessibility tree. The
     [refs] that it gives last for 5 minutes of this turn."""
     return await _use(visit, "desktop_observe", args)
 
 
-@verb("desktop_act", risk="dangerous", audience="everyone", listed_in="desktop")
-async def act(visit: Visit, args: ActOnDesktop) -> DesktopSeen:
+@verb("desktop_act", risk="dangerous", audience="everyone", listed_in="desktop", asks_for_itself=True)
+async def act(visit: Visit, args: ActOnDesktop) -> Pictured:
     """Use the desktop's mouse and keyboard, and get a screenshot. Prefer a ref to coordinates."""
     return await _use(visit, "desktop_act", args)
 
 
-async def _use(visit: Visit, tool: str, order: Order) -> DesktopSeen:
+async def _use(visit: Visit, tool: str, order: Order) -> Pictured:
     async with visit.call() as call:
         turn = await _allowed_turn(call)
 
@@ -64,7 +65,7 @@ async def _use(visit: Visit, tool: str, order: Order) -> DesktopSeen:
         async with visit.call() as call:
             await turns.amend(call, await _allowed_turn(call), has_desktop=True)
     seen = await ask("do", title)
-    return DesktopSeen(text=seen.text, screenshot=await _keep(visit, turn, seen) if seen.picture else None)
+    return Pictured(text=seen.text, screenshot=await _keep(visit, turn, seen) if seen.picture else None)
 
 
 async def _allowed_turn(call: Call) -> Turn:

@@ -253,7 +253,13 @@ async def _order(
 @cache
 def _as_a_tool(name: str) -> Tool:
     verb = VERBS[name]
-    return Tool(name=name, description=verb.description, parameters=verb.parameters, path=verb.path)
+    return Tool(
+        name=name,
+        description=verb.description,
+        parameters=verb.parameters,
+        path=verb.path,
+        has_picture=verb.has_picture,
+    )
 
 
 async def _to_show(change: Change, turn: Turn, opening: Opening, asks: list[Record]) -> list[Message]:

@@ -40,6 +40,12 @@ class Done(Output):
     done: bool = True
 
 
+class Pictured(Output):
+    screenshot: str | None
+    """A file's id. An agent is shown the picture itself."""
+    text: str
+
+
 def _one_line(text: str) -> str:
     return " ".join(text.split())
 

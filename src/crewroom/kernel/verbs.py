@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar, cast, get_type_hints
 from crewroom.kernel.calls import Call, Caller, Guest, Visit
 from crewroom.kernel.ids import is_subagent
 from crewroom.kernel.refusals import Forbidden
-from crewroom.kernel.shapes import Input, Output
+from crewroom.kernel.shapes import Input, Output, Pictured
 from crewroom.wire.steps import Risk
 
 Audience = Literal["everyone", "members", "people", "admins"]
@@ -31,6 +31,8 @@ class Verb:
     risk: Risk
     audience: Audience
     listed_in: Situation
+    asks_for_itself: bool
+    """It asks for its own approval, once it can say in words what it would do."""
     takes: type[Call] | type[Visit] | type[Guest]
     input: type[Input]
     output: type[Output]
@@ -43,6 +45,10 @@ class Verb:
     @cached_property
     def parameters(self) -> dict[str, Any]:
         return self.input.model_json_schema()
+
+    @property
+    def has_picture(self) -> bool:
+        return issubclass(self.output, Pictured)
 
     def is_offered_to(self, caller: Caller) -> bool:
         if caller.turn and is_subagent(caller.turn.room):
@@ -89,7 +95,12 @@ def _witnessed(name: str, run: Handler) -> Handler:
 
 
 def verb(
-    name: str, *, risk: Risk, audience: Audience = "people", listed_in: Situation = "anywhere"
+    name: str,
+    *,
+    risk: Risk,
+    audience: Audience = "people",
+    listed_in: Situation = "anywhere",
+    asks_for_itself: bool = False,
 ) -> Callable[[AnyHandler], AnyHandler]:
     """Register `async def f(call, args) -> output`. Its docstring is the description that users read."""
 
@@ -100,7 +111,9 @@ def verb(
             raise TypeError(f"The verb {name} needs a name of its own and a docstring.")
         if risk != "safe" and audience != "everyone" and takes is not Guest:
             run = cast(AnyHandler, _witnessed(name, run))
-        VERBS[name] = Verb(name, description, risk, audience, listed_in, takes, arguments, output, run)
+        VERBS[name] = Verb(
+            name, description, risk, audience, listed_in, asks_for_itself, takes, arguments, output, run
+        )
         return run
 
     return register

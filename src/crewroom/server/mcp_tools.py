@@ -19,11 +19,11 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from crewroom import __version__
-from crewroom.agents.desktop_shapes import DesktopSeen
 from crewroom.kernel import dispatch, files, outages
 from crewroom.kernel.calls import Guest, Visit
 from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.refusals import NotFound, Refusal
+from crewroom.kernel.shapes import Pictured
 from crewroom.server import callers, calls_log, tool_guide, tool_listings, tool_sets
 from crewroom.server.registry import VERBS
 from crewroom.server.responses import BODY_LIMIT, read_body
@@ -70,8 +70,8 @@ async def _call_tool(context: Context, params: types.CallToolRequestParams) -> t
     scope = {**context.request.scope, calls_log.REASON: body["reason"] if answer.status != 200 else None}
     tallies, seconds = _visit(context).node.tallies, time.perf_counter() - began
     calls_log.note(tallies, scope, answer.status, seconds, tool=verb.name if verb else "none")
-    if verb and verb.output is DesktopSeen and answer.status == 200:
-        return await _with_picture(_visit(context), DesktopSeen(**body))
+    if verb and verb.has_picture and answer.status == 200:
+        return await _with_picture(_visit(context), Pictured(**body))
     # Claude Code cuts an error to 10,000 characters, and all of a hold counts as shown.
     hold_in_a_turn = _visit(context).caller.turn and answer.status == 409 and body["reason"] == "held"
     return types.CallToolResult(
@@ -81,7 +81,7 @@ async def _call_tool(context: Context, params: types.CallToolRequestParams) -> t
     )
 
 
-async def _with_picture(visit: Visit, seen: DesktopSeen) -> types.CallToolResult:
+async def _with_picture(visit: Visit, seen: Pictured) -> types.CallToolResult:
     """With no structured content, which engines would show in place of the picture."""
     content: list[types.ContentBlock] = [types.TextContent(text=in_words(seen.screenshot, seen.text))]
     if seen.screenshot:

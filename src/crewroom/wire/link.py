@@ -176,6 +176,8 @@ class Tool(BaseModel):
     description: str
     parameters: dict[str, Any]
     path: str
+    has_picture: bool = False
+    """Its answer is a `text` and the file id of a `screenshot`."""
 
 
 class Attachment(BaseModel):

@@ -369,7 +369,7 @@ export interface Api {
     };
     desktop_act: {
       input: ActOnDesktop;
-      output: DesktopSeen;
+      output: Pictured;
     };
     desktop_list: {
       input: Nothing;
@@ -377,7 +377,7 @@ export interface Api {
     };
     desktop_observe: {
       input: LookAtDesktop;
-      output: DesktopSeen;
+      output: Pictured;
     };
     desktop_stop: {
       input: WhichComputer;
@@ -4158,7 +4158,7 @@ export interface ActOnDesktop {
   to_x?: number | null;
   to_y?: number | null;
 }
-export interface DesktopSeen {
+export interface Pictured {
   /**
    * A file's id. An agent is shown the picture itself.
    */

@@ -65,7 +65,7 @@ def _of(verb: link.Tool, client: Client) -> Tool:
 async def _call(verb: link.Tool, client: Client, use: Use, arguments: str) -> Result:
     use.begin("")
     ok, text = await client.call_verb(verb, arguments)
-    return await _with_picture(client, text) if ok and verb.name.startswith("desktop_") else Result(text, ok)
+    return await _with_picture(client, text) if ok and verb.has_picture else Result(text, ok)
 
 
 async def _with_picture(client: Client, answer: str) -> Result:
