@@ -11,6 +11,7 @@ import httpx2
 
 from crewroom.bridges.bridge import Bridge
 from crewroom.kernel.settings import Settings
+from crewroom.wire.addresses import DIRECT_TO_LOOPBACK
 
 Platform = Literal["telegram", "qq"]
 
@@ -28,7 +29,5 @@ async def opened(
     settings: Settings, platform: Platform, credentials: dict[str, str]
 ) -> AsyncIterator[Bridge]:
     trust = await asyncio.to_thread(_trust)
-    # A proxy cannot reach this machine's loopback.
-    direct = dict.fromkeys(("all://127.0.0.1", "all://localhost"))
-    async with httpx2.AsyncClient(timeout=30, verify=trust, mounts=direct) as http:
+    async with httpx2.AsyncClient(timeout=30, verify=trust, mounts=DIRECT_TO_LOOPBACK) as http:
         yield bridge_of(platform)(settings, http, credentials)

@@ -8,10 +8,9 @@ from urllib.parse import quote
 import httpx2
 
 from crewroom.cli.terminal import Problem
+from crewroom.wire.addresses import is_loopback
 
 Json = dict[str, Any]
-
-_THIS_MACHINE = {"127.0.0.1", "localhost", "::1"}
 
 
 class Refused(Problem):
@@ -39,7 +38,7 @@ class Client:
     @property
     def is_direct(self) -> bool:
         """A proxy from the environment could not reach this machine, and should not see the token."""
-        return self._local or httpx2.URL(self.url).host in _THIS_MACHINE
+        return self._local or is_loopback(self.url)
 
     @property
     def authorization(self) -> dict[str, str]:

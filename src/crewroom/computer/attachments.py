@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from crewroom.computer.engines.base import Setup
-from crewroom.computer.site import file_name, is_local
+from crewroom.computer.site import file_name
+from crewroom.wire.addresses import is_loopback
 from crewroom.wire.link import Attachment
 
 if TYPE_CHECKING:
@@ -30,7 +31,7 @@ def server_client(setup: Setup) -> "httpx2.Client":
         base_url=setup.server,
         headers={"Authorization": f"Bearer {setup.token}"},
         timeout=TIMEOUT_SECONDS,
-        trust_env=not is_local(setup.server),
+        trust_env=not is_loopback(setup.server),
     )
 
 

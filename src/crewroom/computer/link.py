@@ -13,7 +13,8 @@ from websockets.frames import CloseCode
 
 from crewroom import __version__
 from crewroom.computer.outbox import Outbox
-from crewroom.computer.site import Site, is_local
+from crewroom.computer.site import Site
+from crewroom.wire.addresses import is_loopback
 from crewroom.wire.link import (
     FRAME_LIMIT,
     FROM_SERVER,
@@ -140,7 +141,7 @@ def _connect(site: Site) -> connect:
     return connect(
         site.server.replace("http", "ws", 1) + LINK_PATH,
         additional_headers={"Authorization": f"Bearer {site.credential}"},
-        proxy=None if is_local(site.server) else True,
+        proxy=None if is_loopback(site.server) else True,
         max_size=FRAME_LIMIT,
         close_timeout=1,
     )

@@ -4,11 +4,9 @@ import re
 import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from crewroom.system.paths import usable_name
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 NAME_BYTES = 200
 
 
@@ -53,8 +51,3 @@ def file_name(untrusted: str) -> str:
     """One path component that is not hidden, needs no quoting, and keeps its extension."""
     plain = re.sub(r"[^\w.-]", "_", untrusted)
     return usable_name(plain.encode()[-NAME_BYTES:].decode(errors="ignore").lstrip(".-") or "file")
-
-
-def is_local(server: str) -> bool:
-    """A proxy cannot reach our loopback, and must not be shown a token meant for it."""
-    return urlsplit(server).hostname in LOOPBACK

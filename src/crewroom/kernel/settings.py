@@ -18,6 +18,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from crewroom.kernel import push_keys
 from crewroom.kernel.sign_in_settings import SignInProvider
+from crewroom.wire.addresses import LOOPBACK_NAMES
 
 
 def _split(value: object) -> object:
@@ -156,7 +157,7 @@ class Settings(BaseSettings):
     def allows_built_in_desktop(self) -> bool:
         if self.built_in_desktop:
             return self.built_in_desktop == "on"
-        return self.host in ("127.0.0.1", "localhost", "::1") and not self.public_url
+        return self.host in LOOPBACK_NAMES and not self.public_url
 
     @property
     def local_url(self) -> str:

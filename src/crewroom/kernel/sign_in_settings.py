@@ -1,12 +1,13 @@
 """The providers that people may sign in through. Only the operator sets them, with variables."""
 
-import ipaddress
 import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 from urllib.parse import urlsplit
+
+from crewroom.wire.addresses import is_loopback
 
 PREFIXES = ("CREWROOM_OIDC_", "CREWROOM_GITHUB_")
 GOOGLE = "https://accounts.google.com"
@@ -43,14 +44,6 @@ class SignInProvider:
     def return_path(self) -> str:
         """Each has its own, so that one provider's code is never sent to another."""
         return f"/sign-in/{self.id}"
-
-
-def is_loopback(url: str) -> bool:
-    host = urlsplit(url).hostname or ""
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def is_secure(url: str) -> bool:

@@ -16,7 +16,7 @@ from crewroom.mail.composing import Handover, Parcel
 from crewroom.mail.incoming import smtp_account
 from crewroom.mail.incoming.hosts import Server, Trouble
 from crewroom.mail.shapes import MailProblem
-from crewroom.models.addresses import is_local
+from crewroom.wire.addresses import is_loopback
 
 _SIGN_IN_SECONDS = 30
 _TRIAL_SECONDS = 15
@@ -67,7 +67,7 @@ async def _connected(url: AnyUrl, domain: str) -> AsyncIterator[aiosmtplib.SMTP]
 
 def _must_upgrade(url: AnyUrl) -> bool | None:
     """None means if it is offered. A relay on this machine seldom has a certificate that can be checked."""
-    if is_local(f"http://{url.host}"):
+    if is_loopback(f"http://{url.host}"):
         return None if url.username else False
     return True if url.username else None
 

@@ -1,9 +1,10 @@
 """A provider's base URL, from whatever people type or paste."""
 
-import ipaddress
 import re
 
 import httpx2
+
+from crewroom.wire.addresses import is_loopback
 
 _ENDPOINT = re.compile(r"/(chat/completions|responses|messages|models)$", re.IGNORECASE)
 _HOST = re.compile(rb"([\w-]{1,63}\.)*[\w-]{1,63}\.?|[0-9a-f:.]+")
@@ -22,19 +23,11 @@ def base_url(typed: str) -> str:
     return f"{url.scheme}://{url.netloc.decode()}{path}"
 
 
-def is_local(url: str) -> bool:
-    host = httpx2.URL(url).host
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
 def _parsed(typed: str) -> httpx2.URL:
     try:
         if "://" not in typed:
             # Only a server on this machine is taken to lack TLS, lest a key travel in the clear.
-            typed = f"{'http' if is_local(f'http://{typed}') else 'https'}://{typed}"
+            typed = f"{'http' if is_loopback(f'http://{typed}') else 'https'}://{typed}"
         url = httpx2.URL(typed)
         if (
             url.scheme in ("http", "https")

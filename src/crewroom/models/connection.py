@@ -6,9 +6,9 @@ from functools import cache
 
 import httpx2
 
-from crewroom.models import addresses
 from crewroom.models.mending import Mender
 from crewroom.models.providers import Endpoint
+from crewroom.wire.addresses import is_loopback
 
 BODY_LIMIT = 64 * 1024 * 1024
 LINE_LIMIT = 8 * 1024 * 1024
@@ -48,8 +48,7 @@ class Connection(httpx2.AsyncClient):
     def __init__(self, endpoint: Endpoint, trust: ssl.SSLContext, silence_seconds: float) -> None:
         super().__init__(
             verify=trust,
-            # A proxy cannot reach this machine's loopback.
-            trust_env=not addresses.is_local(endpoint.base_url),
+            trust_env=not is_loopback(endpoint.base_url),
             timeout=httpx2.Timeout(silence_seconds, connect=CONNECT_SECONDS),
             event_hooks={"request": [self._sign], "response": [self._watch]},
         )

@@ -15,6 +15,7 @@ from crewroom.kernel.settings import Settings
 from crewroom.kernel.shapes import Input
 from crewroom.notifications.carrier import NotDelivered, TryLater
 from crewroom.notifications.shapes import AppCarrier
+from crewroom.wire.addresses import DIRECT_TO_LOOPBACK
 
 Signed = TypeVar("Signed")
 
@@ -91,8 +92,7 @@ def _client(carrier: AppCarrier) -> httpx2.AsyncClient:
         http2=carrier == "apns",
         timeout=_PATIENCE_SECONDS,
         limits=httpx2.Limits(max_connections=20, keepalive_expiry=_IDLE_SECONDS),
-        # A proxy cannot reach this machine's loopback.
-        mounts=dict.fromkeys(("all://127.0.0.1", "all://localhost")),
+        mounts=DIRECT_TO_LOOPBACK,
     )
 
 

@@ -6,7 +6,7 @@ import sys
 from typing import Any, Literal
 
 from crewroom.kernel.shapes import Output
-from crewroom.kernel.sign_in_settings import is_loopback
+from crewroom.wire.addresses import is_loopback
 
 LONGEST_WAIT_SECONDS = 300
 # Longer than any `crew_wait`, for the clients that give up on a tool after a minute.

@@ -9,8 +9,8 @@ from websockets.exceptions import InvalidStatus, WebSocketException
 
 from crewroom.admin.checkup.findings import Diagnosis, State, found
 from crewroom.kernel.settings import Settings
-from crewroom.models import addresses
 from crewroom.models.failures import caused_by
+from crewroom.wire.addresses import is_loopback
 
 _SECONDS = 8
 
@@ -23,7 +23,7 @@ async def _judged(settings: Settings, serving: bool) -> tuple[State, str]:
     url = settings.url
     if settings.public_url is None and settings.host in ("0.0.0.0", "::"):
         return "warning", f"Other machines may connect, but links lead to {url}. Set --public-url."
-    is_local = addresses.is_local(url)
+    is_local = is_loopback(url)
     if serving and (problem := await _problem_at(url, is_local)):
         return problem
     if is_local:

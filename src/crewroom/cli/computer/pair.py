@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from crewroom.cli.client import Client, Refused
 from crewroom.cli.computer.folder import PairedFolder, Pairing
 from crewroom.cli.terminal import Problem, say
-from crewroom.computer.site import is_local
+from crewroom.wire.addresses import is_loopback
 
 _TRIES = 10
 _PAUSE_SECONDS = 2
@@ -17,7 +17,7 @@ _PAUSE_SECONDS = 2
 
 def pair(url: str, home: str | None) -> None:
     server, folder = _origin(url), PairedFolder(home)
-    if server.startswith("http:") and not is_local(server):
+    if server.startswith("http:") and not is_loopback(server):
         say(
             f"Warning: {server} is not encrypted. Anyone on the network between could read this computer's "
             "work, and run commands on it. Use https, a VPN or an SSH tunnel.\n"

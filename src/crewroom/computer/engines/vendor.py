@@ -12,10 +12,10 @@ from typing import Any
 from crewroom.computer.engines.base import EngineFailure, Setup
 from crewroom.computer.engines.resets import reset_in
 from crewroom.computer.risk import one_line
-from crewroom.computer.site import LOOPBACK
 from crewroom.system import programs
 from crewroom.system.process_tree import ProcessTree
 from crewroom.system.programs import USUAL_FOLDERS
+from crewroom.wire.addresses import LOOPBACK_NAMES
 from crewroom.wire.link import EngineFacts
 from crewroom.wire.steps import Failed, SessionKnown, Step
 
@@ -123,7 +123,7 @@ def reachable_from(program: Path, environment: dict[str, str]) -> dict[str, str]
     """Let an engine find the `node` beside it, and reach our server without a proxy."""
     path = os.pathsep.join([environment.get("PATH", os.defpath), str(program.parent)])
     exempt = environment.get("NO_PROXY") or environment.get("no_proxy")
-    direct = exempt if exempt == "*" else ",".join(filter(None, [exempt, *LOOPBACK]))
+    direct = exempt if exempt == "*" else ",".join(filter(None, [exempt, *LOOPBACK_NAMES]))
     return environment | {"PATH": path, "NO_PROXY": direct, "no_proxy": direct}
 
 

@@ -12,8 +12,8 @@ from crewroom.computer.environment import allowed_environment
 from crewroom.computer.git import publishing
 from crewroom.computer.git.repositories import Repo
 from crewroom.computer.git.running import GitProblem, run_briefly
-from crewroom.computer.site import is_local
 from crewroom.system import programs
+from crewroom.wire.addresses import is_loopback
 from crewroom.wire.forges import Forge
 from crewroom.wire.git import CommitId
 from crewroom.wire.merging import AwaitMerge, Merged, Propose, Proposed
@@ -61,7 +61,7 @@ class _GitHub:
         host = self.forge.host
         try:
             async with httpx2.AsyncClient(
-                timeout=REQUEST_SECONDS, follow_redirects=True, trust_env=not is_local(self._pulls)
+                timeout=REQUEST_SECONDS, follow_redirects=True, trust_env=not is_loopback(self._pulls)
             ) as http:
                 answer = await http.request(method, self._pulls + path, headers=headers, **request)
         except httpx2.HTTPError as error:

@@ -9,10 +9,11 @@ from pathlib import Path
 from urllib.parse import quote
 
 from crewroom.computer.engines.base import Setup
-from crewroom.computer.site import file_name, is_local
+from crewroom.computer.site import file_name
 from crewroom.system.files import remove_tree
 from crewroom.system.paths import objection
 from crewroom.wire import skill_archives
+from crewroom.wire.addresses import is_loopback
 from crewroom.wire.skills import MAIN_FILE, SKILLS_PATH, BadSkill, SkillVersion, read_instructions
 
 TIMEOUT_SECONDS = 60
@@ -60,7 +61,7 @@ def _download(skill: SkillVersion, setup: Setup) -> skill_archives.Files:
         f"{setup.server}{SKILLS_PATH}/{quote(skill.id, safe='')}?version={skill.version}",
         headers={"Authorization": f"Bearer {setup.token}"},
         timeout=TIMEOUT_SECONDS,
-        trust_env=not is_local(setup.server),
+        trust_env=not is_loopback(setup.server),
     )
     files, *_ = skill_archives.by_skill(skill_archives.unpack(response.raise_for_status().content)).values()
     return files

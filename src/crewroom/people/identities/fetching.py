@@ -10,8 +10,9 @@ from urllib.parse import urlsplit
 import httpx2
 from pydantic import BaseModel, StringConstraints, ValidationError
 
-from crewroom.kernel.sign_in_settings import SignInProvider, is_loopback
+from crewroom.kernel.sign_in_settings import SignInProvider
 from crewroom.people.identities.accounts import line, not_confirmed, unavailable
+from crewroom.wire.addresses import is_loopback
 
 SECONDS = 10
 SIZE_LIMIT = 512 * 1024
@@ -90,7 +91,6 @@ async def exchange(
 
 
 def _client(url: str) -> httpx2.AsyncClient:
-    # A proxy cannot reach this machine's loopback.
     return httpx2.AsyncClient(verify=_trust(), trust_env=not is_loopback(url), headers=_HEADERS, timeout=None)
 
 

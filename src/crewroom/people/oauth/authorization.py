@@ -9,6 +9,7 @@ from crewroom.people.oauth import clients, protocol, redirects
 from crewroom.people.oauth.client_documents import ClientDocuments
 from crewroom.people.oauth.clients import Client
 from crewroom.people.oauth.protocol import OAuthError, Parameters
+from crewroom.wire.addresses import LOOPBACK_NAMES
 
 QUERY_LIMIT = 5_000
 
@@ -54,7 +55,7 @@ def public_origin(node: Node) -> str:
 def is_alias(node: Node, issuer: str) -> bool:
     """Whether it is the server's usual address under another name for loopback."""
     given, usual = urlsplit(issuer), urlsplit(public_origin(node))
-    both_loopback = given.hostname in redirects.LOOPBACK and usual.hostname in redirects.LOOPBACK
+    both_loopback = given.hostname in LOOPBACK_NAMES and usual.hostname in LOOPBACK_NAMES
     return both_loopback and given.hostname != usual.hostname and given.port == usual.port
 
 

@@ -5,10 +5,10 @@ from typing import Literal
 from urllib.parse import urlencode, urlsplit
 
 from crewroom.people.oauth import protocol
+from crewroom.wire.addresses import LOOPBACK_NAMES
 
 Destination = Literal["site", "this_computer", "app"]
 
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 LONGEST = 1_000
 
 # Only what RFC 3986 allows, so that a browser and this module cannot read different hosts from it.
@@ -36,7 +36,7 @@ def destination(uri: str) -> Destination | None:
         return "app"
     if not _AUTHORITY.fullmatch(parts.netloc):
         return None
-    if parts.hostname in LOOPBACK:
+    if parts.hostname in LOOPBACK_NAMES:
         return "this_computer"
     return "site" if parts.scheme == "https" else None
 

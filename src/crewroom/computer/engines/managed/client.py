@@ -12,8 +12,8 @@ from pydantic import ValidationError
 
 from crewroom.computer.engines.base import EngineFailure, Setup
 from crewroom.computer.engines.utterance import GATED, READ
-from crewroom.computer.site import is_local
 from crewroom.wire import gateway
+from crewroom.wire.addresses import is_loopback
 from crewroom.wire.gateway import CallFailed, Heartbeat, ModelCall, Piece, Refit, Replied, Retrying
 from crewroom.wire.link import Tool
 from crewroom.wire.steps import Failed
@@ -64,7 +64,7 @@ class Client:
 
     @classmethod
     async def open(cls, setup: Setup) -> Self:
-        remote = not is_local(setup.server)
+        remote = not is_loopback(setup.server)
         # Making a client loads modules.
         http = await asyncio.to_thread(
             httpx2.AsyncClient,

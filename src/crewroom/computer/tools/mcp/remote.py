@@ -8,8 +8,8 @@ from typing import Any
 import httpx2
 from mcp.client.streamable_http import streamable_http_client
 
-from crewroom.computer.site import is_local
 from crewroom.computer.tools.mcp.stdio import MESSAGE_LIMIT, TOO_MUCH
+from crewroom.wire.addresses import is_loopback
 from crewroom.wire.mcp import McpConfig
 
 _KEY = "Check its Authorization header. Signing in with OAuth is not supported."
@@ -41,7 +41,7 @@ class Remote:
         return httpx2.AsyncClient(
             headers=headers,
             timeout=httpx2.Timeout(None),
-            trust_env=not is_local(self._server.url),
+            trust_env=not is_loopback(self._server.url),
             event_hooks={"response": [self._watch]},
         )
 
