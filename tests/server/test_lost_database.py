@@ -21,10 +21,22 @@ from crewroom.kernel import pool
 from crewroom.kernel.secrets import Keys
 from tests.faults.network import Wire, socket_of
 from tests.support.assistants import connect
+from tests.support.backups import as_superuser
 from tests.support.crew import SECRET_KEY, Client, Crew, eventually
 from tests.support.doors import all_refuse
 from tests.support.metrics import scrape
+from tests.support.model_server import says
 from tests.support.up import CREWROOM, PLAIN_HTTP, Up, free_port
+
+LOSE_A_DEADLOCK = """
+CREATE SEQUENCE tries;
+CREATE FUNCTION lose_once() RETURNS trigger SECURITY DEFINER LANGUAGE plpgsql AS $$
+BEGIN
+    IF nextval('tries') = 1 THEN RAISE deadlock_detected; END IF;
+    RETURN NEW;
+END $$;
+CREATE TRIGGER lose_once BEFORE INSERT ON ledger FOR EACH ROW EXECUTE FUNCTION lose_once();
+"""
 
 
 async def until_posted(person, room, text):
@@ -97,6 +109,18 @@ async def test_every_door_says_why_and_all_recovers_when_it_is_frozen_killed_or_
 
 async def _is_standby(crew):
     return (await crew.http.get("/readyz")).json().get("reason") == "read_only"
+
+
+async def test_work_in_the_background_that_loses_a_deadlock_is_done_again_once(crew, cluster_url):
+    maya = await crew.person("maya")
+    await crew.agent(maya, "scout", [says("Here.")])
+    db = await asyncpg.connect(as_superuser(cluster_url, crew.database_url))
+    await db.execute(LOSE_A_DEADLOCK)
+    await db.close()
+
+    await maya.until_receipt(await maya.post(await maya.direct("scout"), "Hello?"), "answered")
+
+    assert (await maya.call("ledger_summary"))["calls"] == len(crew.model.requests) == 1
 
 
 @pytest.mark.full

@@ -9,8 +9,8 @@ from crewroom.agents.computer_questions import Questions
 from crewroom.attention import prompts, triage
 from crewroom.attention.triage import Job, Setback
 from crewroom.kernel.calls import Node
-from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.ids import new_id
+from crewroom.kernel.outages import PASSING
 from crewroom.kernel.refusals import Refusal
 from crewroom.models import gateway, ledger
 from crewroom.models.failures import ProviderFailure
@@ -52,12 +52,15 @@ class Triaging:
             async with self._node.change(workspace) as change:
                 await triage.settle(change, job, outcome)
         except BaseException as error:
-            with suppress(*CONNECTION_LOST):
+            with suppress(*PASSING):
                 async with self._node.change(workspace) as change:
                     await triage.release(change, job)
             if not isinstance(error, Exception):
                 raise
-            _log.exception("A triage failed, and will be tried again.")
+            if isinstance(error, PASSING):
+                _log.warning("A triage failed (%s), and will be tried again.", error)
+            else:
+                _log.exception("A triage failed, and will be tried again.")
 
     async def _ask(self, workspace: str, job: Job) -> str | Setback:
         try:

@@ -5,8 +5,6 @@ import logging
 from contextlib import suppress
 from dataclasses import replace
 
-import asyncpg
-
 from crewroom.bridges import approving, bots, commands, links, outbox, words
 from crewroom.bridges.bots import StoredBot
 from crewroom.bridges.bridge import (
@@ -27,9 +25,9 @@ from crewroom.chat.attachments import Named
 from crewroom.chat.posting import Post
 from crewroom.kernel import files
 from crewroom.kernel.calls import Call, Change
-from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.dispatch import checked
 from crewroom.kernel.duties import Duty, LeaseLost
+from crewroom.kernel.outages import PASSING
 from crewroom.kernel.rate_limits import CALLS, Rate
 from crewroom.kernel.refusals import Refusal, TooFast
 from crewroom.wire.text import storable
@@ -60,7 +58,7 @@ class Receiver:
             text, name = storable(incoming.text).strip(), storable(incoming.name)[:200]
             try:
                 flash = await self._take(replace(incoming, text=text, name=name))
-            except (LeaseLost, asyncpg.DeadlockDetectedError, *CONNECTION_LOST):
+            except (LeaseLost, *PASSING):
                 raise
             except Exception:
                 # The platform would hand it over again for ever, ahead of everyone else's.

@@ -20,6 +20,8 @@ CONNECTION_LOST = (
     asyncpg.InternalClientError,
 )
 """The database is gone, full or read-only. Whoever meets one of these tries again later."""
+PASSING = (*CONNECTION_LOST, asyncpg.DeadlockDetectedError)
+"""For work in the background, which no caller would repeat. A deadlock's loser was rolled back whole."""
 
 
 def crowded() -> TooFast:

@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING
 from pydantic import ValidationError
 
 from crewroom.kernel.calls import Caller, Change, Node, TurnScope, Visit
-from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.ids import new_id
+from crewroom.kernel.outages import PASSING
 from crewroom.kernel.refusals import Conflict, Forbidden, Refusal, invalid
 from crewroom.models import ledger, prices, providers, slots
 from crewroom.models.failures import ProviderFailure
@@ -125,7 +125,7 @@ async def _serve(visit: Visit, body: bytes, emit: Emit) -> None:
         )
     except Refusal as refusal:
         emit(CallFailed(reason="model_error", message=refusal.message))
-    except CONNECTION_LOST as error:
+    except PASSING as error:
         log.warning("A model call lost the database (%s), and will be repeated.", error)
     except Exception:
         log.exception("A model call failed.")
@@ -280,7 +280,7 @@ async def _book(payer: _Payer, attempt: "Attempt") -> None:
     """The call has been paid for, so this waits out a lost database."""
     key = new_id("call")
     for delay in BOOKING_DELAYS:
-        with suppress(*CONNECTION_LOST):
+        with suppress(*PASSING):
             return await _book_once(payer, attempt, key)
         await asyncio.sleep(delay)
     return await _book_once(payer, attempt, key)

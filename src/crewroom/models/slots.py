@@ -6,9 +6,9 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
 from crewroom.kernel.calls import Change, Node
-from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.events import Event, EventType
 from crewroom.kernel.ids import new_id
+from crewroom.kernel.outages import PASSING
 from crewroom.kernel.refusals import NotFound
 from crewroom.kernel.shapes import Output
 from crewroom.models.providers import Endpoint
@@ -114,7 +114,7 @@ class _Place:
     async def keep(self) -> None:
         while True:
             await asyncio.sleep(RENEW_SECONDS)
-            with suppress(NotFound, *CONNECTION_LOST):
+            with suppress(NotFound, *PASSING):
                 await self._renew(running=True)
 
     async def leave(self) -> None:
@@ -123,7 +123,7 @@ class _Place:
                 await _lock(change, self._provider.id)
                 await change.db.execute("DELETE FROM provider_calls WHERE id = $1", self._id)
                 await move_up(change, self._provider.id)
-        except CONNECTION_LOST:
+        except PASSING:
             _log.warning("A call's place at %s could not be given back, and will lapse.", self._provider.name)
 
     async def _renew(self, *, running: bool) -> bool:

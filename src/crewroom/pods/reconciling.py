@@ -84,6 +84,11 @@ class _Step:
             if self._row.problem:
                 await inbox_items.tell_its_keepers(change, self._row.computer)
 
+    async def _set_credential(self, credential: str | None) -> None:
+        """In a transaction of its own, since verbs lock a computer's row and its pod's in either order."""
+        async with self._duty.change() as change:
+            await pod_computers.set_credential(change, self._row.computer, credential)
+
     async def report(self, finding: Finding, *assignments: str) -> None:
         detail = storable(shortened(finding.detail, 2_500)) if finding.detail else None
         if (finding.problem, detail) == (self._row.problem, self._row.detail) and not assignments:
@@ -115,8 +120,8 @@ class _Step:
         row, duty = self._row, self._duty
         # Derived, so that two nodes which take this step in turn write the same one.
         credential = "computer_" + duty.node.keys.sign("pod", f"{row.computer}/{row.run}")
+        await self._set_credential(credential)
         async with duty.change() as change:
-            await pod_computers.set_credential(change, row.computer, credential)
             variables = await store.variables(change, row.computer)
             await change.db.execute(
                 "UPDATE pods SET starting_since = now() WHERE computer = $1", row.computer
@@ -155,8 +160,8 @@ class _Step:
 
     async def _settle(self) -> None:
         row = self._row
+        await self._set_credential(None)
         async with self._duty.change() as change:
-            await pod_computers.set_credential(change, row.computer, None)
             if row.deleting:
                 await change.db.execute("DELETE FROM pods WHERE computer = $1", row.computer)
                 await computers.announce(change, row.computer)

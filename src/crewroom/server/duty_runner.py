@@ -14,6 +14,7 @@ from crewroom.kernel.database import CONNECTION_LOST, Db, transaction
 from crewroom.kernel.duties import DUTIES_MOVED, HANDLERS, Duty, LeaseLost
 from crewroom.kernel.events import Event
 from crewroom.kernel.ids import new_id
+from crewroom.kernel.outages import PASSING
 from crewroom.server.workers import tried_again_later
 
 _LEASE = "now() + interval '20 s'"
@@ -138,7 +139,7 @@ class DutyRunner:
                 return
             except Exception as error:
                 self._count(duty, "failed")
-                if isinstance(error, CONNECTION_LOST):
+                if isinstance(error, PASSING):
                     _log.warning("The duty %s failed (%s), and will be tried again.", duty.kind, error)
                 else:
                     _log.exception("The duty %s failed, and will be tried again.", duty.kind)

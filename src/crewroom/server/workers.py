@@ -8,14 +8,12 @@ from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from typing import NoReturn, Protocol
 
-import asyncpg
-
 from crewroom.agents.shapes import WORK_MOVED
 from crewroom.attention import upkeep
 from crewroom.kernel import idempotency, shares
 from crewroom.kernel.calls import Node
-from crewroom.kernel.database import CONNECTION_LOST
 from crewroom.kernel.events import EVERY_WORKSPACE, Event
+from crewroom.kernel.outages import PASSING
 from crewroom.people import workspaces
 from crewroom.people.shapes import PRESENCE_MOVED
 
@@ -41,7 +39,7 @@ class ComputerLink(Protocol):
 def tried_again_later(job: str) -> Iterator[None]:
     try:
         yield
-    except (*CONNECTION_LOST, asyncpg.DeadlockDetectedError) as error:
+    except PASSING as error:
         _log.warning("%s failed (%s), and will be tried again.", job, error)
     except Exception:
         _log.exception("%s failed, and will be tried again.", job)

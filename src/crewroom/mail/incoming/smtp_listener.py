@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from aiosmtpd.smtp import SMTP, Envelope, Session, TLSSetupException
 
 from crewroom.kernel.calls import Node
-from crewroom.kernel.database import CONNECTION_LOST
+from crewroom.kernel.outages import PASSING
 from crewroom.kernel.rate_limits import Rate
 from crewroom.kernel.refusals import Refusal, TooFast, Unavailable
 from crewroom.mail import mailboxes
@@ -67,7 +67,7 @@ class _Listener:
             return f"450 4.7.1 {error.message}"
         if isinstance(error, Refusal) and not isinstance(error, Unavailable):
             return f"554 5.6.0 {' '.join(error.message.split())}"
-        if not isinstance(error, (*CONNECTION_LOST, Unavailable, TLSSetupException)):
+        if not isinstance(error, (*PASSING, Unavailable, TLSSetupException)):
             _log.error("A mail could not be taken in.", exc_info=error)
         return _TRY_LATER
 
