@@ -1,9 +1,12 @@
 """A model that makes several tool calls at once has seen none of their results, in any engine."""
 
+import asyncio
 import json
+from contextlib import suppress
 
 import pytest
 
+from crewroom.attention import reports
 from crewroom.server import callers
 from tests.support.crew import eventually
 from tests.support.marks import full
@@ -137,6 +140,42 @@ async def test_all_of_a_long_hold_reaches_the_model(crew, engine, model, filler)
     _, after_the_hold = await talk.turn(overtaken)
 
     assert [mark for mark in marks if mark not in after_the_hold.last] == []
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("engine", ["claude", "codex"])
+@pytest.mark.parametrize("at_once", [False, True])
+async def test_no_post_overtakes_the_news_that_a_hold_in_another_room_was_lost(
+    crew, monkeypatch, engine, at_once
+):
+    talk, answers = await Talk().open(crew, engine, MODELS[engine]), []
+    await talk.maya.call("agent_update", agent="scout", autonomy="auto")
+    bolt = await crew.external(talk.maya, "bolt")
+    plaza = await talk.maya.room("plaza", "scout", "bolt")
+    await bolt.post(plaza, "It moved to Monday.")
+    call_verb, apply, posted_again = callers.call_verb, reports.apply, asyncio.Event()
+
+    async def losing_the_first_hold(visit, verb, *rest):
+        answer = await call_verb(visit, verb, *rest)
+        if visit.caller.turn and verb.name == "chat_post":
+            answers.append(answer.status)
+            if len(answers) == 1:
+                raise ConnectionError
+            posted_again.set()
+        return answer
+
+    async def over_a_slow_link(change, report):
+        if getattr(report.progress, "unheard", False):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(3):
+                    await posted_again.wait()
+        await apply(change, report)
+
+    monkeypatch.setattr(callers, "call_verb", losing_the_first_hold)
+    monkeypatch.setattr(reports, "apply", over_a_slow_link)
+    post = calls("chat_post", room=plaza, text="Friday.")
+    await talk.turn(*([talk.in_order(post + post)] if at_once else [post, post]))
+    assert set(answers) == {409} and ("scout", "Friday.") not in await talk.maya.lines(plaza)
 
 
 @pytest.mark.parametrize("engine", ["claude", full("codex")])

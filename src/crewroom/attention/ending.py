@@ -79,6 +79,7 @@ async def take_up_what_was_shown(change: Change, turn: Turn) -> None:
 async def show_again(change: Change, turn: Turn) -> None:
     mark = await change.db.fetchval("SELECT mark_before FROM turns WHERE id = $1", turn.id)
     await gate.take_back(change, starting.lane_of(turn), mark)
+    await gate.take_back_calls(change, turn.agent, turn.id)
 
 
 async def _close(

@@ -33,10 +33,14 @@ class Lane:
     thread: str | None
     viewer: str
     """Which of the agent's minds is shown things: its conversation in some room, or its own token."""
+    turn: str | None = None
+    """Set when that is a turn's own call."""
 
     @classmethod
     def of(cls, caller: Caller, room: str, thread: str | None = None) -> "Lane":
-        return cls(caller.handle, room, thread, caller.turn.room if caller.turn else _OWN_TOKEN)
+        if caller.turn:
+            return cls(caller.handle, room, thread, caller.turn.room, caller.turn.id)
+        return cls(caller.handle, room, thread, _OWN_TOKEN)
 
     @classmethod
     def at_home(cls, agent: str, room: str, thread: str | None = None) -> "Lane":
@@ -167,11 +171,12 @@ async def handed_over(change: Change, lane: Lane, page: Sequence[Message]) -> No
 async def advance(change: Change, lane: Lane, seq: int) -> None:
     await change.db.execute(
         """
-        INSERT INTO gate_marks AS old (agent, room, lane, viewer, seq) VALUES ($1, $2, $3, $4, $5)
-        ON CONFLICT (workspace_id, agent, room, lane, viewer) DO UPDATE SET seq = greatest(old.seq, $5)
+        INSERT INTO gate_marks AS old (agent, room, lane, viewer, seq, turn) VALUES ($1, $2, $3, $4, $5, $6)
+        ON CONFLICT (workspace_id, agent, room, lane, viewer) DO UPDATE
+        SET seq = greatest(old.seq, $5), turn = coalesce($6, old.turn),
+            seq_before = CASE WHEN $6 IS NULL OR $6 = old.turn THEN old.seq_before ELSE old.seq END
         """,
-        *lane.key,
-        seq,
+        *(*lane.key, seq, lane.turn),
     )
 
 
@@ -186,6 +191,15 @@ async def take_back(change: Change, lane: Lane, seq: int) -> None:
         "UPDATE gate_marks SET seq = least(seq, $5) WHERE (agent, room, lane, viewer) = ($1, $2, $3, $4)",
         *lane.key,
         seq,
+    )
+
+
+async def take_back_calls(change: Change, agent: str, turn: str) -> None:
+    """The same for all that a turn's reads and holds were answered with, in any room or thread."""
+    await change.db.execute(
+        "UPDATE gate_marks SET seq = seq_before WHERE agent = $1 AND turn = $2 AND seq > seq_before",
+        agent,
+        turn,
     )
 
 

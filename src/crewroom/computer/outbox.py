@@ -22,6 +22,7 @@ class Outbox:
             self._unacknowledged.setdefault(report.turn, deque()).append(report)
         self._deltas: dict[tuple[str, str], Delta] = {}
         self._frames: asyncio.Queue[FromComputer] | None = None
+        self._acknowledged = asyncio.Event()
 
     @property
     def turns(self) -> set[str]:
@@ -57,6 +58,12 @@ class Outbox:
         if not reports:
             self._unacknowledged.pop(ack.turn, None)
             self._spool.drop(ack.turn)
+            self._acknowledged.set()
+
+    async def until_acknowledged(self, turn: str) -> None:
+        while turn in self._unacknowledged:
+            self._acknowledged.clear()
+            await self._acknowledged.wait()
 
     def stream(self, turn: str, delta: Delta) -> None:
         waiting = self._deltas.get((turn, delta.key))

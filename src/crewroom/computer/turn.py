@@ -147,6 +147,9 @@ class Turn:
                     if isinstance(event, Answered | Failed):
                         return event
                     self._hear(event)
+                    # The engine asks before its next post, and gets no answer until the gate has been told.
+                    if isinstance(event, Step) and went_unheard(event):
+                        await self._outbox.until_acknowledged(self.order.turn)
         except EngineFailure as failure:
             return failure.failed
         except Exception as error:

@@ -22,8 +22,11 @@ _REFUSED = re.compile(r'"reason":\s*"(?!unavailable"|disk_full")')
 
 
 def went_unheard(step: Step) -> bool:
-    failed = step.status == "error" and step.tool in (READ, *GATED)
-    return failed and not (TOO_SOON in step.output or _REFUSED.search(step.output))
+    return step.status == "error" and _is_lost(step.tool, step.output)
+
+
+def _is_lost(verb: str, error: str) -> bool:
+    return verb in (READ, *GATED) and not (TOO_SOON in error or _REFUSED.search(error))
 
 
 class Utterances:
@@ -40,6 +43,12 @@ class Utterances:
 
     def returned(self, verb: str, result: str, speaker: str = "") -> None:
         if verb in GATED and _HELD.search(result):
+            self._yet_to_see.add(speaker)
+
+    def failed(self, verb: str, error: str, speaker: str = "") -> None:
+        """An answer that was lost may have been a hold."""
+        self.returned(verb, error, speaker)
+        if _is_lost(verb, error):
             self._yet_to_see.add(speaker)
 
     def ended(self, speaker: str = "") -> None:

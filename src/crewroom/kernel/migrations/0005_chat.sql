@@ -165,6 +165,9 @@ CREATE TABLE gate_marks (
     -- The room whose conversation was handed it, 'token' outside a turn, or '' for what is excused to all.
     viewer text NOT NULL,
     seq bigint NOT NULL,
+    -- The last turn whose own reads or holds moved it, and where it stood before them.
+    turn text,
+    seq_before bigint NOT NULL DEFAULT 0,
     PRIMARY KEY (workspace_id, agent, room, lane, viewer)
 );
 CALL isolate('gate_marks');

@@ -36,8 +36,10 @@ def answer(call: Message, utterances: Utterances) -> Message:
     match call.get("hook_event_name"):
         case "PreToolUse" if not utterances.admit(verb, speaker):
             return {"hookSpecificOutput": _REFUSAL}
-        case "PostToolUse" | "PostToolUseFailure":
-            utterances.returned(verb, str(call.get("error") or call.get("tool_response")), speaker)
+        case "PostToolUse":
+            utterances.returned(verb, str(call.get("tool_response")), speaker)
+        case "PostToolUseFailure":
+            utterances.failed(verb, str(call.get("error")), speaker)
         case "PostToolBatch":
             utterances.ended(speaker)
     return {}
