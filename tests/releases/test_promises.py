@@ -39,6 +39,7 @@ def test_the_comparison_passes_additions_and_names_each_break(now):
     takes["required"] += ["color", "topic"]
     del takes["properties"]["private"], gives["properties"]["topic"], later["event message.posted"]
     del later["command crewroom up"]["takes"]["properties"]["--port"], later["route GET /healthz"]
+    del later["reason already_claimed"]
     gives["properties"]["name"] = {"anyOf": [{"type": "string"}, {"type": "null"}]}
     later["settings all"]["takes"]["properties"]["rate_limits"]["enum"].remove("off")
     later["verb chat_post"]["audience"] = "admins"
@@ -53,6 +54,7 @@ def test_the_comparison_passes_additions_and_names_each_break(now):
         "event message.posted is gone",
         "command crewroom up: input .--port is gone",
         "route GET /healthz is gone",
+        "reason already_claimed is gone",
         "settings all: input .rate_limits no longer takes off",
         "migration 0001_kernel was edited",
     }

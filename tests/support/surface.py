@@ -10,6 +10,7 @@ from crewroom.kernel.migrate import MIGRATIONS
 from crewroom.kernel.settings import Settings
 from crewroom.server import openapi
 from crewroom.server.app import all_routes
+from tests.support.server_words import modules, said_in
 
 ROOT = Path(__file__).parents[2]
 WIDEST_FIRST = ["guests", "everyone", "members", "people", "admins"]
@@ -29,6 +30,8 @@ def surface():
                 "gives": _body(verb["responses"]["200"]),
             }
     found["answer refusal"] = {"gives": _body(api["components"]["responses"]["409"])}
+    said = (each for module, tree in modules().items() for each in said_in(tree, module))
+    found |= {f"reason {each.reason}": {} for each in said if each.reason}
     found |= {f"event {name}": {"gives": _bare(data)} for name, data in api["x-events"].items()}
     for route in all_routes(mcp=None):
         for method in (getattr(route, "methods", None) or {"ANY"}) - {"HEAD"}:
