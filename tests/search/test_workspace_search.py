@@ -1,7 +1,10 @@
 """One search finds every kind, and only what its reader may read."""
 
+import asyncio
 import json
 from itertools import product
+
+import asyncpg
 
 from bench import year
 from crewroom.kernel.calls import Caller
@@ -85,6 +88,13 @@ async def test_what_is_private_is_found_by_its_readers_alone_even_through_an_age
     )
     assert (await admin.refused("workspace_search", query="kumquat", room=secret)).status == 404
 
+    # A reply has the stranger's subject, and `mail_read` asks for such a thread even with its guard lifted.
+    await deliver(crew, letter("Away", "kumquat orders", Auto_Submitted="auto-replied"))
+    await until_mail(maya, "received", 2)
+    (robots,) = (await maya.call("mail_list", query="orders"))["threads"]
+    await maya.call("mail_write", agent="scout", thread=robots["id"], text="Noted.", send=False)
+    await maya.call("room_trust", room=robots["id"])
+
     async def kinds_in_a_turn(room):
         crew.model.script("scout", [calls("workspace_search", query="kumquat"), says("Done.")])
         await maya.ask(room, "@scout look around")
@@ -109,7 +119,7 @@ async def copy_often(change, table, changes):
     )
 
 
-async def test_a_long_history_is_not_read_through(crew):
+async def test_a_long_history_is_not_read_through_and_hits_cost_no_query_each(crew, monkeypatch):
     await crew.restart_server(smtp=True)
     maya = await crew.person("maya")
     await crew.external(maya, "scout")
@@ -140,3 +150,41 @@ async def test_a_long_history_is_not_read_through(crew):
             call = change.by(Caller(workspace, "maya", "person", "owner"))
             assert len((await search_workspace(call, SearchWorkspace(query=query))).hits) == hits
             assert await change.db.fetchval(ROWS_READ) - before < COPIES, (plans, query)
+
+    queries, execute = [], asyncpg.Connection._execute
+
+    def noted(connection, query, *args, **options):
+        if asyncio.current_task() is test:
+            queries.append(query)
+        return execute(connection, query, *args, **options)
+
+    async def queries_for(limit):
+        async with crew.node.change(workspace) as change:
+            queries.clear()
+            call = change.by(Caller(workspace, "maya", "person", "owner"))
+            assert (
+                len((await search_workspace(call, SearchWorkspace(query="hay", limit=limit))).hits)
+                == 3 * limit
+            )
+            return len(queries)
+
+    test = asyncio.current_task()
+    monkeypatch.setattr(asyncpg.Connection, "_execute", noted)
+    assert await queries_for(50) == await queries_for(2) > 0
+
+
+async def test_a_message_is_found_behind_any_number_of_mails_with_its_words(crew):
+    await crew.restart_server(smtp=True)
+    maya = await crew.person("maya")
+    await crew.external(maya, "scout")
+    await maya.post(await maya.room("billing"), "Where is the invoice?")
+    await deliver(crew, letter("Your invoice"))
+    mail = await until_mail(maya, "received")
+    async with crew.node.change((await maya.call("session_get"))["workspace"]["id"]) as change:
+        await change.db.execute(
+            "INSERT INTO messages (id, room, seq, author, text, nonce, terms)"
+            " SELECT id || n, room, seq + n, author, text, nonce || n, terms"
+            " FROM messages, generate_series(100, 1200) n WHERE id = $1",
+            mail["messages"][0],
+        )
+    assert await found(maya, "invoice", kinds=["message"]) == [("message", "billing")]

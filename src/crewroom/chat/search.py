@@ -14,14 +14,26 @@ _LATEST = "$4::text IS NULL ORDER BY id DESC"
 _LATEST_IN_A_ROOM = "room = $4 ORDER BY seq DESC"
 
 
-async def newest(call: Call, query: str, room: str | None, author: str | None, limit: int) -> list[Message]:
+async def newest(
+    call: Call, query: str, room: str | None, author: str | None, limit: int, *, unless: str = "false"
+) -> list[Message]:
+    """`unless` is SQL for those to pass over. It has the `id`, `room` and `nonce` of `found`."""
     wanted = (query, *rooms.reader_of(call), room, author, limit)
-    found = await _among_the_latest(call, wanted, room, FIRST_LOOK)
+    found = await _among_the_latest(call, wanted, room, FIRST_LOOK, unless)
     if enough := second_look(FIRST_LOOK, len(found), limit):
-        found = await _among_the_latest(call, wanted, room, enough)
+        found = await _among_the_latest(call, wanted, room, enough, unless)
     if len(found) == limit:
         return found
-    return await _listed(call, "SELECT search_messages($1::text::tsquery, $2, $3, $4, $5, $6)", *wanted)
+    # Outside FROM a function gives its rows one at a time, so it is asked for no more than are needed.
+    return await _listed(
+        call,
+        f"""
+        SELECT id FROM (SELECT search_messages($1::text::tsquery, $2, $3, $4, $5, NULL) AS match) matches,
+            LATERAL (SELECT id, room, nonce FROM messages WHERE id = match LIMIT 1) found
+        WHERE NOT ({unless}) LIMIT $6
+        """,
+        *wanted,
+    )
 
 
 def second_look(looked_at: int, found: int, limit: int) -> int | None:
@@ -32,17 +44,17 @@ def second_look(looked_at: int, found: int, limit: int) -> int | None:
 
 
 async def _among_the_latest(
-    call: Call, wanted: tuple[object, ...], room: str | None, most: int
+    call: Call, wanted: tuple[object, ...], room: str | None, most: int, unless: str
 ) -> list[Message]:
     return await _listed(
         call,
         f"""
         SELECT id FROM (
-            SELECT id, room, created_at FROM (
-                SELECT id, room, author, terms, created_at FROM messages
+            SELECT id, room, nonce FROM (
+                SELECT id, room, nonce, author, terms, created_at FROM messages
                 WHERE {_LATEST_IN_A_ROOM if room else _LATEST} {limit_in_order("$7")}
             ) latest WHERE {_MATCHES} ORDER BY created_at DESC OFFSET 0
-        ) found WHERE {rooms.readable("found.room", "$2", "$3")} LIMIT $6
+        ) found WHERE NOT ({unless}) AND {rooms.readable("found.room", "$2", "$3")} LIMIT $6
         """,
         *(*wanted, most),
     )

@@ -7,15 +7,14 @@ from urllib.parse import urlencode
 from crewroom.chat import rooms, search, terms
 from crewroom.chat.shapes import Message
 from crewroom.kernel.calls import Call
-from crewroom.kernel.files import File
-from crewroom.kernel.ids import is_mail
+from crewroom.kernel.ids import MAIL
 from crewroom.kernel.refusals import NotFound
 from crewroom.knowledge.documents import documents
 from crewroom.knowledge.memory.reading import QueryMemory, query_memory
 from crewroom.mail import mails
 from crewroom.people import members
 from crewroom.search import indexes
-from crewroom.search.excerpts import around
+from crewroom.search.excerpts import around, enough_of, pattern
 from crewroom.search.indexes import Indexed
 from crewroom.search.shapes import Hit, HitKind, SearchWorkspace
 from crewroom.work import tasks
@@ -28,11 +27,20 @@ _TASKS = Indexed("tasks", ("title_terms", "terms"), "number")
 _DOCUMENTS = Indexed("documents", ("name_terms", "terms"), "updated_at", first_look=200)
 # An id begins with its time.
 _MAILS = Indexed("mails", ("terms",), "id")
-_MOST_MAILS_PASSED = 200
+# A stranger's words reach a turn only through `mail_read`, which asks a person first. Replies repeat some.
+_WITH_NO_STRANGER = """NOT EXISTS (
+    SELECT FROM mails theirs
+    WHERE theirs.thread = mails.thread AND theirs.state = 'received' AND NOT theirs.trusted OFFSET 0
+)"""
+# A mail also stands in its thread's room as a message, and would be found twice. An agent's final text
+# becomes a mail only after it is posted, so it has no mail's id as its nonce.
+_IS_A_MAIL = f"""found.room ^@ '{MAIL}_' AND (coalesce(found.nonce, '') ^@ '{mails.ID_PREFIX}_' OR EXISTS (
+    SELECT FROM mails WHERE thread = found.room AND found.id = ANY (messages) OFFSET 0
+))"""
 
 
-def _with_files(text: str, files: Iterable[File]) -> str:
-    return "\n".join([text, *(file.name for file in files)])
+def _with_files(text: str, names: Iterable[str]) -> str:
+    return "\n".join([text, *names])
 
 
 async def _tasks(call: Call, args: SearchWorkspace) -> Found:
@@ -59,26 +67,28 @@ async def _tasks(call: Call, args: SearchWorkspace) -> Found:
 async def _documents(call: Call, args: SearchWorkspace) -> Found:
     readable = f"NOT archived AND {documents.READABLE}"
     ids = await indexes.newest(call, _DOCUMENTS, args.query, args.limit + 1, readable)
-    found = await documents.select(call, "id = ANY ($1) ORDER BY array_position($1, id)", ids[: args.limit])
-    hits = []
-    for document in found:
-        # One at a time, since each may be long.
-        text = await call.db.fetchval(
-            "SELECT text FROM document_versions WHERE document = $1 AND version = $2",
-            *(document.id, document.version),
+    rows = await call.db.fetch(
+        f"""
+        SELECT id, name, updated_by, updated_at, (
+            SELECT {enough_of("text", "$2")} FROM document_versions
+            WHERE document = documents.id AND version = documents.version
+        ) AS text
+        FROM documents WHERE id = ANY ($1) ORDER BY array_position($1, id)
+        """,
+        *(ids[: args.limit], pattern(args.query)),
+    )
+    return [
+        Hit(
+            kind="document",
+            id=row["id"],
+            title=row["name"],
+            excerpt=around(row["text"], args.query),
+            author=row["updated_by"],
+            at=row["updated_at"],
+            url=f"/documents/{row['id']}",
         )
-        hits.append(
-            Hit(
-                kind="document",
-                id=document.id,
-                title=document.name,
-                excerpt=around(text, args.query),
-                author=document.updated_by,
-                at=document.updated_at,
-                url=f"/documents/{document.id}",
-            )
-        )
-    return hits, len(ids) > args.limit
+        for row in rows
+    ], len(ids) > args.limit
 
 
 async def _memories(call: Call, args: SearchWorkspace) -> Found:
@@ -99,49 +109,39 @@ async def _memories(call: Call, args: SearchWorkspace) -> Found:
 
 
 async def _mails(call: Call, args: SearchWorkspace) -> Found:
-    # A stranger's words reach a turn only through `mail_read`, which asks a person first.
-    unguarded = "(state <> 'received' OR trusted)" if call.caller.turn else "true"
+    unguarded = _WITH_NO_STRANGER if call.caller.turn else "true"
     readable = f"{mails.CURRENT} AND {unguarded} AND {rooms.readable('mails.thread')}"
     ids = await indexes.newest(call, _MAILS, args.query, args.limit + 1, readable)
-    hits = []
-    for mail_id in ids[: args.limit]:
-        for mail in await mails.select(call, "id = $1", mail_id):
-            seq = await call.db.fetchval("SELECT min(seq) FROM messages WHERE id = ANY ($1)", mail.messages)
-            hits.append(
-                Hit(
-                    kind="mail",
-                    id=mail.id,
-                    title=mail.subject,
-                    excerpt=around(_with_files(mail.text, mail.attachments), args.query),
-                    author=mail.sender,
-                    room=mail.thread,
-                    at=mail.created_at,
-                    url=f"/mail/{mail.thread}" + (f"?at={seq}" if seq else ""),
-                )
-            )
-    return hits, len(ids) > args.limit
-
-
-async def _without_mails(call: Call, found: list[Message]) -> list[Message]:
-    """A mail also stands in its thread's room as a message, and would be found twice."""
-    found = [each for each in found if not (is_mail(each.room) and mails.is_id(each.nonce))]
-    # An agent's final text becomes a mail only after it is posted, so it has no such nonce.
-    threads = [each.room for each in found if is_mail(each.room)]
-    if not threads:
-        return found
-    rows = await call.db.fetch("SELECT unnest(messages) AS id FROM mails WHERE thread = ANY ($1)", threads)
-    replies = {row["id"] for row in rows}
-    return [each for each in found if each.id not in replies]
+    rows = await call.db.fetch(
+        f"""
+        SELECT id, thread, subject, sender, attachments, created_at, {enough_of("text", "$2")} AS text,
+            (SELECT seq FROM messages WHERE id = mails.messages[1]) AS seq
+        FROM mails WHERE id = ANY ($1) ORDER BY array_position($1, id)
+        """,
+        *(ids[: args.limit], pattern(args.query)),
+    )
+    return [
+        Hit(
+            kind="mail",
+            id=row["id"],
+            title=row["subject"],
+            excerpt=around(
+                _with_files(row["text"], (each["name"] for each in row["attachments"])), args.query
+            ),
+            author=row["sender"],
+            room=row["thread"],
+            at=row["created_at"],
+            url=f"/mail/{row['thread']}" + (f"?at={row['seq']}" if row["seq"] else ""),
+        )
+        for row in rows
+    ], len(ids) > args.limit
 
 
 async def _messages(call: Call, args: SearchWorkspace) -> Found:
     room = (await rooms.for_member(call, args.room)).id if args.room else None
     author = (await members.named(call, args.author, removed_too=True)).handle if args.author else None
-    for most in (args.limit + 1, args.limit + _MOST_MAILS_PASSED):
-        matches = await search.newest(call, terms.query_for(args.query), room, author, most)
-        found = await _without_mails(call, matches)
-        if len(found) > args.limit or len(matches) < most:
-            break
+    query = terms.query_for(args.query)
+    found = await search.newest(call, query, room, author, args.limit + 1, unless=_IS_A_MAIL)
     names = await call.db.fetch(
         "SELECT id, name FROM rooms WHERE id = ANY ($1)", [each.room for each in found]
     )
@@ -151,7 +151,9 @@ async def _messages(call: Call, args: SearchWorkspace) -> Found:
             kind="message",
             id=message.id,
             title=name_of[message.room],
-            excerpt=around(_with_files(message.text, message.attachments), args.query),
+            excerpt=around(
+                _with_files(message.text, (each.name for each in message.attachments)), args.query
+            ),
             author=message.author,
             room=message.room,
             thread=message.thread,
