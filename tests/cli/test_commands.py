@@ -4,6 +4,7 @@ import socket
 import httpx2
 import pytest
 
+from crewroom.cli.home import Home
 from crewroom.cli.verb_commands import call_verb
 from tests.support.commands import refusal
 
@@ -23,15 +24,22 @@ def answer(done):
 
 def test_admin_token_prints_only_a_token_and_the_first_person_owns_the_workspace(running):
     done = running.run("admin", "token", "--workspace", "founded", "--member", "ada")
-    assert (done.stderr, len(done.stdout.split())) == ("", 1)
-    running.token("founded", "bo")
+    assert len(done.stdout.split()) == 1
+    created, listed = done.stderr.splitlines()
+    assert created.startswith("Created the workspace founded") and listed.endswith(" founded.")
+    second = running.run("admin", "token", "--workspace", "founded", "--member", "bo")
+    assert second.stderr == "Created the person @bo in the workspace founded.\n"
+    operator = Home(running.home).running().operator_credential
+    known = running.call(operator, "operator_token", workspace="Founded", member="BO")
+    assert known["created"] == []
     members = running.call(done.stdout.strip(), "member_list")["members"]
     assert {member["handle"]: member["role"] for member in members} == {"ada": "owner", "bo": "member"}
 
 
 def test_admin_link_signs_in_once(running):
-    link = running.run("admin", "link", "--workspace", "linked", "--member", "ada").stdout.strip()
-    code = link.partition("#")[2]
+    done = running.run("admin", "link", "--workspace", "linked", "--member", "ada")
+    assert "Created the workspace linked" in done.stderr
+    code = done.stdout.strip().partition("#")[2]
     assert running.post(None, "session_redeem", code=code).status_code == 200
     assert running.post(None, "session_redeem", code=code).json()["reason"] == "dead_link"
 

@@ -4,6 +4,7 @@ import hmac
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import Literal
 
 from crewroom.kernel.calls import Change, Guest, Node
 from crewroom.kernel.ids import new_id
@@ -12,7 +13,6 @@ from crewroom.kernel.shapes import Input, Output
 from crewroom.kernel.verbs import verb
 from crewroom.people import doors, links, members, tokens, workspaces
 from crewroom.people.handles import NewHandle
-from crewroom.people.shapes import Member
 from crewroom.people.tokens import NewToken
 from crewroom.people.workspaces import Slug
 
@@ -35,25 +35,41 @@ class SignInLink(Output):
     url: str
 
 
+class Admitted(Output):
+    created: list[Literal["workspace", "person"]]
+    """Those that were absent."""
+    workspaces: list[str]
+    """The short name of every workspace, oldest first."""
+
+
+class OperatorToken(NewToken, Admitted):
+    pass
+
+
+class OperatorLink(SignInLink, Admitted):
+    pass
+
+
 @verb("operator_token", risk="always_confirm")
-async def operator_token(guest: Guest, args: WhichPerson) -> NewToken:
+async def operator_token(guest: Guest, args: WhichPerson) -> OperatorToken:
     """With the operator's credential: a person's token. Creates the workspace and the person if absent."""
     admit(guest)
-    async with _as_person(guest, args.workspace, args.member) as (change, person):
-        return await tokens.issue(change, person.handle, "api", "Made by the operator", may_reset=True)
+    async with _as_person(guest, args.workspace, args.member) as (change, handle, admitted):
+        token = await tokens.issue(change, handle, "api", "Made by the operator", may_reset=True)
+        return OperatorToken(**dict(token), **dict(admitted))
 
 
 @verb("operator_link", risk="always_confirm")
-async def operator_link(guest: Guest, args: MakeLink) -> SignInLink:
+async def operator_link(guest: Guest, args: MakeLink) -> OperatorLink:
     """With the operator's credential: a one-time sign-in link, or a set-up link on an empty server."""
     admit(guest)
     slug = args.workspace or next(iter(await workspaces.ids_by_slug(guest.node)), None)
     if slug is None:
-        return SignInLink(url=links.setup_url(guest.node))
-    handle = args.member or await _first_owner(guest.node, slug)
-    async with _as_person(guest, slug, handle) as (change, person):
-        _, url = await links.create(change, "sign_in", person.handle, life=links.SIGN_IN_LIFE)
-        return SignInLink(url=url)
+        return OperatorLink(url=links.setup_url(guest.node), created=[], workspaces=[])
+    member = args.member or await _first_owner(guest.node, slug)
+    async with _as_person(guest, slug, member) as (change, handle, admitted):
+        _, url = await links.create(change, "sign_in", handle, life=links.SIGN_IN_LIFE)
+        return OperatorLink(url=url, **dict(admitted))
 
 
 def require_network(guest: Guest) -> None:
@@ -88,18 +104,21 @@ async def _first_owner(node: Node, slug: str) -> str:
 
 
 @asynccontextmanager
-async def _as_person(guest: Guest, slug: str, handle: str) -> AsyncIterator[tuple[Change, Member]]:
-    node = guest.node
-    async with node.change(new_id("workspace")) as change:
+async def _as_person(guest: Guest, slug: str, handle: str) -> AsyncIterator[tuple[Change, str, Admitted]]:
+    node, fresh = guest.node, new_id("workspace")
+    async with node.change(fresh) as change:
         await workspaces.lock_founding(change)
         await workspaces.create(change, slug, slug)
-    async with node.change((await workspaces.ids_by_slug(node))[slug]) as change:
+    ids = await workspaces.ids_by_slug(node)
+    admitted = Admitted(created=["workspace"] if ids[slug] == fresh else [], workspaces=list(ids))
+    async with node.change(ids[slug]) as change:
         await workspaces.lock_founding(change)
         person = await members.find(change, handle)
         if person is None:
             first = not await change.db.fetchval("SELECT true FROM members LIMIT 1")
             person = await members.add(change, handle, "person", role="owner" if first else "member")
+            admitted.created.append("person")
         if person.kind != "person" or not person.active:
             raise Conflict("not_a_person", f"@{person.handle} is an agent or was removed. Name someone else.")
         await doors.note(change, guest, person.handle)
-        yield change, person
+        yield change, person.handle, admitted
