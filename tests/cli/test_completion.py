@@ -47,6 +47,7 @@ def shell_home(tmp_path):
         ("crewroom completion ", "bash zsh fish powershell"),
         ("crewroom task list --state open --", "--assignee"),
         ("crewroom --v", "--version"),
+        ("crewroom help admin t", "token"),
     ],
 )
 def test_commands_verbs_flags_and_choices_are_offered(line, offered):

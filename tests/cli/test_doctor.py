@@ -1,6 +1,8 @@
 """`crewroom doctor`, with Crewroom running and not."""
 
 import asyncio
+import os
+import shutil
 import signal
 import socket
 import sys
@@ -49,7 +51,7 @@ async def test_what_would_keep_a_first_start_from_working_is_named_and_nothing_i
     assert "user namespaces" in found.said("sandbox", "warning")
     assert "does not start" in found.said("engines", "warning")
     assert "2.20.1" in found.said("git", "warning")
-    assert "Chromium" in found.said("extras", "warning")
+    assert f"{sys.executable} -m playwright install" in found.said("extras", "warning")
     assert "wombat" not in found.text
     assert not up.home.exists()
 
@@ -142,6 +144,50 @@ async def test_a_frozen_crewroom_is_given_up_on_and_a_stopped_ones_database_is_o
     (up.home / "postgres/data/global/pg_control").write_bytes(b"damaged")
     assert "could not start" in (await examined(up, "--port", up.port)).said("database", "failed")
     assert "cannot keep data" in (await examined(up, "--home", up.home / "secret-key")).said("home", "failed")
+
+
+@pytest.mark.full
+async def test_a_home_that_was_mishandled_is_explained_and_works_once_mended(up):
+    async def said(check, state):
+        return (await examined(up, "--port", up.port)).said(check, state)
+
+    await asyncio.to_thread(up.start)
+    elsewhere = await examined(up, "--port", up.port, "--home", up.folder / "forgotten")
+    assert "give its --home" in elsewhere.said("port", "failed")
+    await asyncio.to_thread(up.stop)
+
+    key, password = up.home / "secret-key", up.home / "postgres/password"
+    kept_key, kept_password = key.read_bytes(), password.read_bytes()
+    for damaged in (b"", kept_key.decode().encode("utf-16")):
+        key.write_bytes(damaged)
+        assert f"{key} is damaged" in await said("settings", "failed")
+    key.unlink()
+    assert "`secret-key` file back" in await said("database", "failed")
+    key.write_bytes(kept_key)
+
+    password.unlink()
+    assert f"{password} is missing" in await said("database", "failed")
+    assert not password.exists()
+    password.write_bytes(kept_password)
+    (up.home / "postgres/data").chmod(0o777)
+    assert "PostgreSQL 18" in await said("database", "ok")
+
+    shutil.rmtree(up.home / "postgres")
+    assert "CREWROOM_DATABASE_URL" in await said("database", "warning")
+
+
+@pytest.mark.full
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a user namespace")
+def test_a_part_of_the_home_that_its_user_may_not_write_to(tmp_path):
+    up = Up(tmp_path, program=programs.bubblewrap())
+    up.home.mkdir(mode=0o700)
+    (up.home / "postgres").mkdir(mode=0o500)
+    # Root may write anywhere.
+    as_a_user = ("--unshare-user", "--uid", os.getuid() or 1_000, "--dev-bind", "/", "/")
+    found = findings_in(up.run(*as_a_user, CREWROOM, "doctor", "--json", "--port", up.port))
+    assert f"may not use {up.home / 'postgres'}" in found.said("home", "failed")
+    started = up.run(*as_a_user, CREWROOM, "up", "--no-browser", "--port", up.port)
+    assert "chown -R" in started.stderr and "Traceback" not in started.stderr
 
 
 @pytest.mark.full

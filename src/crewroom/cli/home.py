@@ -16,6 +16,7 @@ from crewroom.system import files, locks
 
 _LOCK_PATIENCE_SECONDS = 1
 _START_PATIENCE_SECONDS = 120
+_SHORTEST_KEY = 32
 
 
 @dataclass(frozen=True)
@@ -53,15 +54,30 @@ class Home:
             self._running.unlink(missing_ok=True)
             try:
                 yield
+            except PermissionError as error:
+                if not Path(str(error.filename)).is_relative_to(self.path):
+                    raise
+                raise Problem(self.why_barred(error.filename)) from error
             finally:
                 self._running.unlink(missing_ok=True)
+
+    def why_barred(self, file: str | Path) -> str:
+        return (
+            f"You may not use {file}, as happens after a run with sudo. {files.how_to_take_back(self.path)}."
+        )
 
     def secret_key(self) -> str:
         if self.next_key_file.exists():
             raise Problem(
                 "A change of the secret key was cut off. Run `crewroom admin rotate-key` to finish it."
             )
-        return kept_secret(self.key_file)
+        with suppress(UnicodeError):
+            if len(key := kept_secret(self.key_file)) >= _SHORTEST_KEY:
+                return key
+        raise Problem(
+            f"{self.key_file} is damaged. Put it back from a copy of the home, "
+            "or set CREWROOM_SECRET_KEY to the key that it held."
+        )
 
     def require_whole(self) -> None:
         if os.path.lexists(self.restoring):

@@ -52,7 +52,7 @@ def _problem(host: str, port: int, flag: str, error: Exception) -> Problem:
     if code == errno.EADDRINUSE:
         return Problem(f"Port {port} is in use by another program. Stop that one, or choose another {flag}.")
     if code == errno.EACCES:
-        return Problem(f"This user may not listen on port {port}. Choose a {flag} above 1023.")
+        return Problem(f"This user may not listen on port {port}. Choose another {flag}, above 1023.")
     return Problem(
         f"Cannot listen on {host} ({getattr(error, 'strerror', error)}). "
         "Give --host one of this machine's addresses, such as 127.0.0.1 or 0.0.0.0."

@@ -12,13 +12,14 @@ from crewroom.cli.leftovers import end_leftovers
 from crewroom.cli.private_files import kept_secret
 from crewroom.cli.programs import POSTGRES_MAJOR, fetched, postgres_of
 from crewroom.cli.terminal import Problem, say
-from crewroom.system import locks
+from crewroom.system import files, locks
 from crewroom.system.postgres import host
 
 SET_ASIDE = "data-before-move-"
 
 _SUPERUSER = "crewroom"
 _STOP_SECONDS = 20
+_RESTORE = "restore a backup into a new --home"
 
 
 @contextmanager
@@ -52,7 +53,7 @@ def major_of(folder: Path) -> int | None:
 def url_of_running(folder: Path) -> str | None:
     """Of a cluster that another process runs."""
     door = host.open_door(folder)
-    return _url(door, kept_secret(folder / "password")) if door else None
+    return _url(door, _password_of(folder)) if door else None
 
 
 def discard(folder: Path) -> None:
@@ -61,6 +62,14 @@ def discard(folder: Path) -> None:
         end_leftovers(folder / "data")
     if folder.exists():
         shutil.rmtree(folder)
+
+
+def _password_of(folder: Path) -> str:
+    file = folder / "password"
+    # A new one would not open the database, and would hide what happened.
+    if major_of(folder) and not file.exists():
+        raise Problem(f"{file} is missing. Put it back from a copy of the home. Failing that, {_RESTORE}.")
+    return kept_secret(file)
 
 
 def _url(door: host.Door, password: str) -> str:
@@ -74,7 +83,7 @@ class Cluster:
         self._folder = folder
         self._data = folder / "data"
         self._door = door
-        self._password = kept_secret(folder / "password")
+        self._password = _password_of(folder)
         self._server: host.Server | None = None
         self.log = folder / "log"
 
@@ -92,6 +101,9 @@ class Cluster:
         if not self._data.exists():
             self._create()
         self._check_version()
+        # A copy or a `chmod -R` may have opened it to others, and PostgreSQL would then refuse to start.
+        if not files.is_private(self._data):
+            files.make_private(self._data)
         end_leftovers(self._data)
         # With no process left, this can only name a pid that now belongs to something else.
         (self._data / "postmaster.pid").unlink(missing_ok=True)
@@ -166,9 +178,9 @@ class Cluster:
                 say("PostgreSQL is still starting…")
                 notice_at += 10
             time.sleep(0.02)
-        raise self._failure("start")
+        raise self._failure("start", f" If its files are damaged, {_RESTORE}.")
 
-    def _failure(self, attempt: str) -> Problem:
+    def _failure(self, attempt: str, advice: str = "") -> Problem:
         lines = self.log.read_text("utf-8", errors="replace").strip().splitlines() or ["no reason given"]
         cause = next((line for line in lines if "FATAL" in line or "error:" in line), lines[-1])
-        return Problem(f"PostgreSQL could not {attempt} ({cause.strip()}). See {self.log}.")
+        return Problem(f"PostgreSQL could not {attempt} ({cause.strip()}). See {self.log}.{advice}")

@@ -11,6 +11,7 @@ from crewroom.kernel.file_stores import FileStore, store_of
 from crewroom.kernel.ids import new_id
 from crewroom.kernel.refusals import Unavailable
 from crewroom.kernel.settings import Settings
+from crewroom.system.processes import how_to_add
 
 _log = logging.getLogger(__name__)
 
@@ -57,9 +58,7 @@ def usable_store(settings: Settings) -> FileStore:
 
 def _require(module: str, *, extra: str, setting: str) -> None:
     if find_spec(module) is None:
-        raise Problem(
-            f"{setting} needs a package that is not installed. Run: pip install 'crewroom[{extra}]'"
-        )
+        raise Problem(f"{setting} needs a package that is not installed. Run: {how_to_add(extra)}")
 
 
 async def _check_valkey(url: str) -> None:

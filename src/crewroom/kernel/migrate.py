@@ -131,7 +131,7 @@ async def require_key(db: Connection, key_print: str) -> None:
     if await db.fetchval("SELECT key_print FROM installation") != key_print:
         raise UnusableDatabase(
             "This database was set up with another secret key, which its provider keys are encrypted with. "
-            "Set CREWROOM_SECRET_KEY to that key."
+            "Set CREWROOM_SECRET_KEY to that key, or put the home's own `secret-key` file back."
         )
 
 

@@ -1,6 +1,7 @@
 """Keeping files private, making them durable, and deleting them."""
 
 import os
+import shlex
 import shutil
 import stat
 import sys
@@ -12,6 +13,13 @@ if sys.platform == "win32":
     HOW_TO_MAKE_PRIVATE = "Remove them under Security in its properties"
 else:
     HOW_TO_MAKE_PRIVATE = "Run `chmod 700` on it"
+
+
+def how_to_take_back(folder: Path) -> str:
+    if sys.platform == "win32":
+        return f"Give yourself full control of {folder} under Security in its properties"
+    where = shlex.quote(str(folder))
+    return f"Run `sudo chown -R {os.getuid()} {where} && chmod -R u+rwX {where}`"
 
 
 def make_private(path: Path) -> None:

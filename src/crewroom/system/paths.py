@@ -2,6 +2,7 @@
 
 import re
 import sys
+import unicodedata
 from pathlib import Path, PureWindowsPath
 
 _DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?", re.IGNORECASE)
@@ -51,7 +52,7 @@ def resolved(path: Path, near: Path) -> Path:
 
 
 def may_be_within(path: Path, folder: Path) -> bool:
-    """For guards. A Mac's disk usually ignores case, and only on Windows does `Path` know of that."""
+    """For guards. A Mac's disk usually ignores case, and always how an accent is encoded."""
     if sys.platform == "darwin":
-        return Path(str(path).casefold()).is_relative_to(str(folder).casefold())
+        path, folder = (Path(unicodedata.normalize("NFD", str(each).casefold())) for each in (path, folder))
     return path.is_relative_to(folder)

@@ -1,6 +1,7 @@
 """Starting a process, and what it needs around it."""
 
 import io
+import shlex
 import subprocess
 import sys
 from typing import Any
@@ -28,6 +29,12 @@ def python(*arguments: str) -> list[str]:
     if sys.platform == "win32":
         return [sys.executable, "-X", "utf8", *arguments]
     return [sys.executable, *arguments]
+
+
+def how_to_add(extra: str) -> str:
+    """A command for a person. A bare `pip` may be another Python's, and would fetch a `crewroom` for it."""
+    words = [sys.executable, "-m", "pip", "install", f"crewroom[{extra}]"]
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def excuse(text: str) -> list[str]:

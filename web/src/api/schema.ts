@@ -829,7 +829,7 @@ export interface Api {
     };
     operator_link: {
       input: MakeLink;
-      output: SignInLink;
+      output: OperatorLink;
     };
     operator_overview: {
       input: ViewInstallation;
@@ -841,7 +841,7 @@ export interface Api {
     };
     operator_token: {
       input: WhichPerson;
-      output: NewToken;
+      output: OperatorToken;
     };
     pairing_confirm: {
       input: Crewroom_Agents_Pairing__Confirm;
@@ -6555,7 +6555,15 @@ export interface MakeLink {
    */
   member?: string | null;
 }
-export interface SignInLink {
+export interface OperatorLink {
+  /**
+   * Those that were absent.
+   */
+  created: ("workspace" | "person")[];
+  /**
+   * The short name of every workspace, oldest first.
+   */
+  workspaces: string[];
   url: string;
 }
 export interface ViewInstallation {
@@ -6612,11 +6620,22 @@ export interface WorkspaceFigures {
   waiting: QueueDepths;
   failures: FailureCounts;
 }
+export interface SignInLink {
+  url: string;
+}
 export interface WhichPerson {
   workspace: string;
   member: string;
 }
-export interface NewToken {
+export interface OperatorToken {
+  /**
+   * Those that were absent.
+   */
+  created: ("workspace" | "person")[];
+  /**
+   * The short name of every workspace, oldest first.
+   */
+  workspaces: string[];
   id: string;
   /**
    * Shown only this once.
@@ -7876,6 +7895,13 @@ export interface CreateToken {
    * What it is for, to tell it from others.
    */
   name?: string;
+}
+export interface NewToken {
+  id: string;
+  /**
+   * Shown only this once.
+   */
+  token: string;
 }
 export interface ListTokens {
   /**

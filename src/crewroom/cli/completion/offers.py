@@ -31,7 +31,7 @@ def offer_for(line: str) -> Offer:
     if not words:
         return Offer()
     *before, typed = (word.removesuffix("\0") for word in words)
-    offer = _after(before, typed)
+    offer = _after(before[1:] if before[:1] == ["help"] else before, typed)
     return Offer({word: about for word, about in offer.words.items() if word.startswith(typed)}, offer.kind)
 
 

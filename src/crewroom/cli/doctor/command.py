@@ -59,6 +59,8 @@ class _Part(threading.Thread):
         except Exception as error:
             # Its text may quote a setting. A check that broke must not pass by saying nothing.
             cause = getattr(error, "strerror", None) or type(error).__name__
+            if file := getattr(error, "filename", None):
+                cause += f": {file}"
             why = f"This could not be checked ({cause}). Run it as the user who runs Crewroom."
             self._found.append(found(self._check, "failed", why))
 

@@ -29,7 +29,7 @@ def reached(home: Home, settings: Settings) -> Iterator[running.Checks]:
         if settings.database_url:
             check = _findings(settings)
         elif not any(folder.glob("data*")):
-            check = _only("ok", "It will be made in the home at the first start.")
+            check = _only(*_without_one(home))
         elif not programs.is_fetched(programs.POSTGRES):
             check = _only("skipped", "PostgreSQL will be fetched at the next start.")
         else:
@@ -40,6 +40,15 @@ def reached(home: Home, settings: Settings) -> Iterator[running.Checks]:
             except Problem as problem:
                 check = _only("failed", str(problem))
         yield {"database": check}
+
+
+def _without_one(home: Home) -> tuple[State, str]:
+    if not any((home.path / name).exists() for name in ("computer", "files")):
+        return "ok", "It will be made in the home at the first start."
+    return "warning", (
+        "This home has been used, but holds no database, so a start would make an empty one. "
+        "If yours is elsewhere, set CREWROOM_DATABASE_URL. If it is lost, restore a backup into a new --home."
+    )
 
 
 async def _only(state: State, message: str) -> list[Diagnosis]:

@@ -31,8 +31,15 @@ def findings(home: Home, listening: dict[str, str | None]) -> Iterator[Diagnosis
             mail = f", and so is {settings.smtp_port} for mail" if settings.smtp_port else ""
             yield found("port", "ok", f"{settings.port} is free{mail}.")
     except Problem as problem:
-        if not (serving := _is_a_node(settings)):
+        if not _is_a_node(settings):
             yield found("port", "failed", str(problem))
+        # With a database to share, it may be a `crewroom server` with these very settings.
+        elif not (serving := bool(settings.database_url)):
+            why = (
+                f"A Crewroom with another home has port {settings.port}. "
+                "To check that one, give its --home. To run both, choose another --port."
+            )
+            yield found("port", "failed", why)
     if serving:
         url = settings.local_url
         yield found("server", "ok", f"A node answers at {url}. For its agents too, add --url {url}.")
@@ -58,7 +65,6 @@ def _settings(home: Home, listening: dict[str, str | None]) -> Settings:
 
 
 def _is_a_node(settings: Settings) -> bool:
-    """Such as a `crewroom server`. With no database of its own to share, it could only be in the way."""
     with suppress(Problem):
-        return bool(settings.database_url and Client(settings.local_url, local=True, seconds=3).get("/livez"))
+        return bool(Client(settings.local_url, local=True, seconds=3).get("/livez") == {"ok": True})
     return False

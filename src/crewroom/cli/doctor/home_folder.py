@@ -3,6 +3,7 @@
 import os
 import shutil
 from collections.abc import Iterator
+from pathlib import Path
 
 from crewroom.admin.checkup.findings import Diagnosis, State, found
 from crewroom.cli.home import Home
@@ -10,6 +11,8 @@ from crewroom.system import files, identity
 
 _TOO_LITTLE = 200 * 10**6
 _LITTLE = 2 * 10**9
+_READ = ("secret-key", "postgres/password")
+_WRITTEN = ("up.lock", "postgres", "postgres/lock", "postgres/data", "files", "computer", "paired")
 
 
 def findings(home: Home) -> Iterator[Diagnosis]:
@@ -27,6 +30,14 @@ def is_anothers(home: Home) -> bool:
     return identity.is_root() and home.path.exists() and home.path.stat().st_uid != 0
 
 
+def barred_in(home: Home) -> Path | None:
+    for name in (*_WRITTEN, *_READ):
+        needs = os.R_OK | os.W_OK if name in _WRITTEN else os.R_OK
+        if os.path.lexists(path := home.path / name) and not os.access(path, needs):
+            return path
+    return None
+
+
 def _access(home: Home) -> tuple[State, str]:
     nearest = next(filter(os.path.exists, [home.path, *home.path.parents]))
     if not (nearest.is_dir() and os.access(nearest, os.R_OK | os.W_OK | os.X_OK)):
@@ -38,6 +49,8 @@ def _access(home: Home) -> tuple[State, str]:
         return "ok", f"{home.path} will be made at the first start."
     if is_anothers(home):
         return "warning", f"{home.path} belongs to another user. Run Crewroom, and this, as that user."
+    if barred := barred_in(home):
+        return "failed", home.why_barred(barred)
     if not files.is_private(home.path) and any(home.path.iterdir()):
         return "warning", f"Other users can enter {home.path}. {files.HOW_TO_MAKE_PRIVATE}."
     return "ok", str(home.path)

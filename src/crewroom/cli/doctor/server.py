@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from crewroom.admin.checkup.findings import Checkup, Diagnosis, found
 from crewroom.cli.client import Client
 from crewroom.cli.computer.folder import PairedFolder
-from crewroom.cli.doctor.home_folder import is_anothers
+from crewroom.cli.doctor.home_folder import barred_in, is_anothers
 from crewroom.cli.launch import Launch, checked
 
 
@@ -17,6 +17,8 @@ def findings(paired: PairedFolder, listening: dict[str, str | None]) -> Iterator
         return
     elif is_anothers(home):
         yield found("server", "skipped", "It is not running, and only the home's owner can check it.")
+    elif barred_in(home):
+        yield found("server", "skipped", "It is not running. Mend the home, and this checks the rest.")
     else:
         # Here, since it loads much of the server.
         from crewroom.cli.doctor import from_settings

@@ -3,6 +3,7 @@
 import asyncio
 import re
 import subprocess
+import sys
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,6 +21,7 @@ from crewroom.computer.inspection import inspect_computer
 from crewroom.computer.site import Site
 from crewroom.system import identity, shells
 from crewroom.system import programs as installed
+from crewroom.system.processes import how_to_add
 from crewroom.wire.link import EngineFacts
 
 _TITLES = {"claude": CLAUDE.title, "codex": CODEX.title} | {name: each.title for name, each in KNOWN.items()}
@@ -108,9 +110,10 @@ def extras() -> Iterator[Diagnosis]:
         yield found("extras", "ok", f"Installed: {', '.join(here)}.")
     for extra, (_, use) in _EXTRAS.items():
         if extra not in here:
-            yield found("extras", "skipped", f"For {use}, run: pip install 'crewroom[{extra}]'")
+            yield found("extras", "skipped", f"For {use}, run: {how_to_add(extra)}")
     if "browser" in here and not _has_chromium():
-        how = "Install it with the system's package manager, or with `playwright install chromium`."
+        fetch = f"{sys.executable} -m playwright install chromium"
+        how = f"Install it with the system's package manager, or with `{fetch}`."
         yield found("extras", "warning", f"Agents' browser needs Chromium. {how}")
 
 

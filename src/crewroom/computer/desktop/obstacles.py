@@ -4,12 +4,13 @@ import os
 import sys
 from importlib.util import find_spec
 
+from crewroom.system.processes import how_to_add
 from crewroom.wire.desktop import Obstacle
 
 EXPLANATIONS: dict[Obstacle, str] = {
     "unsupported_desktop": "Desktop control works on Linux and Windows, and not on this computer's system.",
     "missing_extra": "Desktop control is not installed on this computer. "
-    "A person can add it: pip install 'crewroom[control]'",
+    f"A person can add it: {how_to_add('control')}",
     "wayland": "This desktop runs on Wayland, which gives Crewroom no permission to see or use other "
     "programs. A person can log in with an X11 session, or start Crewroom on an X display of its own.",
     "no_display": "This computer's Crewroom has no display that it can open. "

@@ -24,6 +24,7 @@ from crewroom.computer.tools.browser.orders import DOWNLOAD_BYTES, LENGTH_BYTES,
 from crewroom.computer.tools.browser.proxy import Proxy
 from crewroom.computer.tools.kit import ToolError, Workbench
 from crewroom.system.process_tree import ProcessTree
+from crewroom.system.processes import how_to_add
 
 IDLE_SECONDS = 5 * 60
 ORDER_SECONDS = 90
@@ -87,8 +88,8 @@ class Session:
     async def _start(self) -> ProcessTree:
         if find_spec("playwright") is None:
             raise ToolError(
-                f"The browser is not installed. A person can add it with `{sys.executable} -m pip install "
-                "'crewroom[browser]'`. Use web_fetch meanwhile."
+                f"The browser is not installed. A person can add it with `{how_to_add('browser')}`. "
+                "Use web_fetch meanwhile."
             )
         # Short, since Chromium keeps a socket there.
         scratch = Path(tempfile.mkdtemp(prefix="crewroom-")).resolve()  # noqa: ASYNC240

@@ -9,6 +9,7 @@ from typing import Any
 from crewroom.computer.tools.office import formats, paging
 from crewroom.computer.tools.office.jobs import Edit, Unusable, storable
 from crewroom.system.limits import bound_memory
+from crewroom.system.processes import how_to_add
 
 MEMORY_BYTES = 1_500_000_000
 _DAEMON = sys.stdout.buffer
@@ -72,7 +73,7 @@ def _outcome(job: str, arguments: dict[str, Any]) -> tuple[str, bytes]:
         raise
     except ModuleNotFoundError as error:
         raise Unusable(
-            f"This computer lacks {error.name}. A person can add it: pip install 'crewroom[office]'"
+            f"This computer lacks {error.name}. A person can add it: {how_to_add('office')}"
         ) from None
     except MemoryError:
         raise Unusable("The document needs too much memory. Work on a smaller one.") from None
