@@ -31,6 +31,7 @@ def works(up, made):
 def test_a_home_of_another_postgresql_says_what_to_do(tmp_path, major, advice):
     (tmp_path / "data").mkdir()
     (tmp_path / "data/PG_VERSION").write_text(f"{POSTGRES_MAJOR + major}\n")
+    (tmp_path / "password").write_text("dummy\n")
     with pytest.raises(Problem, match=advice), postgres.private_cluster(tmp_path):
         pass
 
