@@ -10,6 +10,7 @@ from websockets import InvalidStatus
 from websockets.asyncio.client import connect
 
 from crewroom.server.registry import VERBS
+from tests.support.crew import PATIENCE
 
 # These are refused before any field is looked at, by code that all verbs share.
 UNREADABLE = [
@@ -79,7 +80,7 @@ async def test_schemathesis_finds_no_5xx(crew, examples, modes):
                 if "/document/" in case.path and len(statuses) % 4:
                     pinned["name"] = document["id"]
                 case.body = {name: pinned.get(name, value) for name, value in case.body.items()}
-            response = case.call(base_url=crew.url, headers=maya.headers)
+            response = case.call(base_url=crew.url, headers=maya.headers, timeout=PATIENCE)
             assert response.status_code < 500, (case.path, case.body)
             statuses.append(response.status_code)
 

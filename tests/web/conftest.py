@@ -1,10 +1,11 @@
 """A real Chromium on the built web app. An uncaught error in any page fails the test."""
 
 import shutil
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import Error, async_playwright, expect
 
 import crewroom.server
 from tests.web.chat_room import launch_room
@@ -40,14 +41,21 @@ async def browser(request):
         await chromium.close()
 
 
+async def print_pages(context):
+    """A failed test's report then says what was on the screen."""
+    for page in context.pages:
+        with suppress(Error):
+            print(page.url, (await page.locator("body").aria_snapshot(timeout=5_000))[-6_000:], sep="\n")
+
+
 @pytest.fixture
-async def new_page(browser):
+async def new_page(browser, request):
     """`await new_page(url)`: a blank page in a browser of its own, whose paths are relative to `url`.
 
     Options are those of Playwright's `new_context`, such as `locale` and `color_scheme`. The service
     worker downloads the whole app, so only a test that passes `service_workers="allow"` has one.
     """
-    contexts, errors = [], []
+    contexts, errors, failed_before = [], [], request.session.testsfailed
 
     def on_console(message):
         if "Content Security Policy" in message.text:
@@ -66,6 +74,8 @@ async def new_page(browser):
     yield opened
     seen = list(errors)
     for context in contexts:
+        if request.session.testsfailed > failed_before:
+            await print_pages(context)
         await context.close()
     assert seen == []
 
