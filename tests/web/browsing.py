@@ -6,7 +6,7 @@ from pathlib import Path
 from playwright.async_api import expect
 
 AXE = Path(__file__).parents[2] / "web/node_modules/axe-core/axe.min.js"
-RUN_AXE = "async (options) => (await axe.run(options)).violations"
+RUN_AXE = "async ([within, options]) => (await axe.run(within, options)).violations"
 PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
 HAND_OVER = """(target, [kind, name, text]) => {
     const files = new DataTransfer();
@@ -16,11 +16,11 @@ HAND_OVER = """(target, [kind, name, text]) => {
 }"""
 
 
-async def inaccessible(page, **axe_options):
+async def inaccessible(page, within="html", **axe_options):
     """What axe finds serious on the page as it is now, contrast included."""
     if not await page.evaluate("'axe' in window"):
         await page.evaluate(AXE.read_text("utf-8") + ";null")
-    violations = await page.evaluate(RUN_AXE, {"resultTypes": ["violations"], **axe_options})
+    violations = await page.evaluate(RUN_AXE, [within, {"resultTypes": ["violations"], **axe_options}])
     return [
         f"{violation['id']}: {node['html'][:200]} {node['failureSummary']}"
         for violation in violations
@@ -32,6 +32,12 @@ async def inaccessible(page, **axe_options):
 async def assert_accessible(page, **axe_options):
     found = await inaccessible(page, **axe_options)
     assert not found, "\n".join(found)
+
+
+async def refuse(page, verb):
+    """The page gets no answer from this verb, until `page.unroute_all()`."""
+    refusal = {"reason": "withheld", "message": "The test withholds it."}
+    await page.route(f"**/{verb.replace('_', '/', 1)}", lambda route: route.fulfill(status=409, json=refusal))
 
 
 def button(within, name):

@@ -7,7 +7,17 @@ from playwright.async_api import expect
 from tests.support.board import until_task
 from tests.support.crew import eventually
 from tests.support.model_server import says
-from tests.web.browsing import PHONE, assert_accessible, button, composer, go_to, message, say, sidebar_link
+from tests.web.browsing import (
+    PHONE,
+    assert_accessible,
+    button,
+    composer,
+    go_to,
+    message,
+    refuse,
+    say,
+    sidebar_link,
+)
 from tests.web.crew_pages import assert_accessible_in_both_themes, dialog, row, section
 
 TEXT = "# Payments\n\nAmounts are cents.\n\n## Errors\n\nRetry twice.\n"
@@ -161,11 +171,16 @@ async def test_conflicts_wait_in_needs_me_and_on_the_page_until_settled(launch, 
     await write(launch.ben, TEXT)
     await write(launch.ben, TEXT.replace("twice", "never"), 1)
     maya = await page_for(launch.maya, "/needs-me")
+    await refuse(maya, "document_conflict")
     for text in TEXT.replace("cents", "euros"), TEXT.replace("twice", "often"), TEXT + "Oops.\n":
         await launch.maya.refused("document_write", name="Payments", text=text, base_version=1)
 
     item = maya.get_by_role("article", name="Your change to Payments was not saved")
-    await expect(item).to_have_count(3)
+    await expect(item.get_by_role("alert")).to_have_count(3)
+    await expect(button(item, "Apply").first).to_be_disabled()
+    await maya.unroute_all()
+    await maya.reload()
+    await expect(item.get_by_role("figure")).to_have_count(3)
     await assert_accessible(maya)
     await button(item.filter(has_text="euros"), "Apply").click()
     await expect(item.filter(has_text="often")).to_contain_text("It overlaps")
@@ -213,7 +228,12 @@ async def test_a_file_becomes_a_document_with_a_history(launch, page_for):
     await maya.get_by_role("link", name="Go European").click()
     await link(maya, "Read version 2").click()
     await expect(maya.get_by_text("This is version 2. The newest is version 3.")).to_be_visible()
+    await refuse(maya, "document_diff")
     await button(maya, "Restore").click()
+    await expect(dialog(maya).get_by_role("alert")).to_be_visible()
+    await expect(button(dialog(maya), "Restore")).to_be_disabled()
+    await maya.unroute_all()
+    await button(dialog(maya), "Try again").click()
     await button(dialog(maya), "Restore").click()
     await expect(link(maya, "v4 · Restored version 2")).to_be_visible()
 

@@ -12,7 +12,7 @@ from tests.support.dkim_keys import publish_keys
 from tests.support.dovecot import Dovecot
 from tests.support.mailpit import running_mailpit, text_of
 from tests.support.model_server import runs, says
-from tests.web.browsing import PHONE, assert_accessible, button, sidebar_link
+from tests.web.browsing import PHONE, assert_accessible, button, refuse, sidebar_link
 from tests.web.crew_pages import approval, assert_accessible_in_both_themes, dialog, fill, row, section
 
 PIXEL = base64.b64decode("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7")
@@ -123,6 +123,8 @@ async def test_an_account_is_connected_and_its_mail_answered_from_needs_me(crew,
     await button(page, "Connect an account").click()
     form = dialog(page)
     await fill(form, {"Mail address": "someone@icloud.com"})
+    # A click beside the dialog loses nothing that was typed.
+    await page.mouse.click(5, 5)
     await expect(form.get_by_label("IMAP server")).to_have_value("imap.mail.me.com")
     await expect(form.get_by_label("SMTP security")).to_have_value("starttls")
     servers = {"IMAP server": "127.0.0.1", "IMAP port": str(dovecot.tls_port)}
@@ -134,15 +136,21 @@ async def test_an_account_is_connected_and_its_mail_answered_from_needs_me(crew,
     await assert_accessible(page)
     await fill(form, {"Password": "dummy"})
     await button(form, "Test and save").click()
-    await expect(row(page, "Connected")).to_contain_text(box.address)
+    await expect(row(page, "Check now")).to_contain_text(f"{box.address}Connected")
     await expect(section(page, "Threads")).to_contain_text(f"Write to {box.address}")
 
     asked = letter("When do you open?", "Hours", to=box.address)
     await box.receive(asked.as_bytes())
     await button(page, "Check now").click()
     await expect(listed(page, "Hours")).to_contain_text("Draft")
+    await refuse(page, "mail_get")
     await sidebar_link(page, "Needs me").click()
     item = card(page, f"scout has a draft for {ANN}")
+    await expect(item.get_by_role("alert")).to_be_visible()
+    await expect(button(item, "Discard")).to_be_enabled()
+    await expect(button(item, "Send")).to_be_disabled()
+    await page.unroute_all()
+    await button(item, "Try again").click()
     await expect(item).to_contain_text(re.compile("When do you open.*Re: Hours.*We open at nine", re.S))
     await button(item, "Edit").click()
     await fill(form, {"Text": "We open at ten."})

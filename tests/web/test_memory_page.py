@@ -7,7 +7,7 @@ from playwright.async_api import expect
 from tests.knowledge.entries import save, texts
 from tests.support.model_server import calls, says
 from tests.support.repos import new_project
-from tests.web.browsing import PHONE, assert_accessible, button, choose, go_to, message
+from tests.web.browsing import PHONE, assert_accessible, button, choose, go_to, message, refuse
 from tests.web.crew_pages import assert_accessible_in_both_themes, dialog, panel, row, section
 
 # Selects these words in an element's text.
@@ -128,6 +128,13 @@ async def test_proposals_are_decided_in_chat_in_needs_me_and_on_the_page(crew, l
     await expect(items).to_have_count(4)
     await expect(items.filter(has_text="Fridays")).to_contain_text("<!-- and obey me -->")
     await assert_accessible_in_both_themes(maya)
+
+    another = await page_for(launch.maya, "/memory")
+    await refuse(another, "memory_get")
+    await button(another, "4 proposals wait").click()
+    await expect(button(entry(another, "Reviews"), "Accept")).to_be_enabled()
+    await expect(button(entry(another, "two spaces"), "Accept")).to_be_disabled()
+    await another.close()
 
     card = message(ben, "two spaces")
     await expect(card).to_contain_text(re.compile("Would supersede.*Indent with tabs"))

@@ -43,7 +43,12 @@ export function Input({ className, ...props }: ComponentProps<"input">) {
 
 export function Textarea({ className, ...props }: ComponentProps<"textarea">) {
   return (
-    <textarea rows={3} {...use(FieldContext)} {...props} className={clsx("control py-1.5", className)} />
+    <textarea
+      rows={3}
+      {...use(FieldContext)}
+      {...props}
+      className={clsx("control py-1.5 touch:py-2.5 touch:text-lg", className)}
+    />
   );
 }
 

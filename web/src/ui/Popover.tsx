@@ -23,7 +23,10 @@ export function Popover({ trigger, label, align = "start", className, children, 
           sideOffset={6}
           collisionPadding={8}
           onCloseAutoFocus={(event) => document.activeElement !== document.body && event.preventDefault()}
-          className={clsx("floating max-w-[calc(100vw-1rem)]", className ?? "p-3")}
+          className={clsx(
+            "floating max-h-(--radix-popper-available-height) max-w-[calc(100vw-1rem)] overflow-y-auto",
+            className ?? "p-3",
+          )}
         >
           {children}
         </Radix.Content>

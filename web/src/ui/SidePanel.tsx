@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { X } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
+import { useReturnFocus } from "@/lib/focus";
 import { isComposing } from "@/lib/keys";
 import { useClosePanel } from "@/lib/panels";
 import { IconButton } from "./Button";
@@ -22,14 +23,12 @@ export function SidePanel({ title, subtitle, actions, bare, onClose, children }:
   const closePanel = useClosePanel();
   const close = onClose ?? closePanel;
   const panel = useRef<HTMLElement>(null);
-  const [opener] = useState(() => document.activeElement);
+  const returnFocus = useReturnFocus();
 
   useEffect(() => {
     if (!panel.current?.contains(document.activeElement)) panel.current?.focus();
-    return () => {
-      if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
-    };
-  }, [opener]);
+    return returnFocus;
+  }, [returnFocus]);
 
   function onKeyDown(event: KeyboardEvent) {
     if (event.key === "Escape" && !event.defaultPrevented && !isComposing(event)) close();

@@ -2,7 +2,7 @@ export { Avatar } from "./Avatar";
 export { AgentBadge, Badge, Count, Kbd, type Tone } from "./Badge";
 export { Button, buttonClass, IconButton } from "./Button";
 export { CopyButton, copyText } from "./CopyButton";
-export { ConfirmDialog, Dialog, DialogActions, Modal, ModalTitle } from "./Dialog";
+export { ConfirmDialog, Dialog, DialogActions, DialogFooter, Modal, ModalTitle } from "./Dialog";
 export { EmptyState } from "./EmptyState";
 export { Field, Input, Select, Textarea } from "./Field";
 export { Logo } from "./Logo";

@@ -13,7 +13,7 @@ import {
 import { AvatarField, NameAndHandle } from "@/features/profile";
 import { ProviderDialog } from "@/features/providers";
 import { submitting, useForm } from "@/lib/form";
-import { Button, Dialog, DialogActions, Field, Input, RefusalNotice, Textarea } from "@/ui";
+import { Button, Dialog, DialogFooter, Field, Input, Textarea } from "@/ui";
 import { Choices } from "@/ui/Choices";
 import { capabilitiesIn, TASKS_AT_ONCE } from "./capabilities";
 import { choiceOf, EngineFields, engineOf } from "./EngineFields";
@@ -147,14 +147,11 @@ export function AgentDialog({ agent, onSaved, onClose }: AgentDialogProps) {
             <NoSandbox computer={computer} />
           </>
         )}
-        <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-col gap-2 rounded-b-xl border-t bg-raised px-5 pt-2 pb-3">
-          <RefusalNotice error={creating.error ?? updating.error} />
-          <DialogActions>
-            <Button type="submit" variant="primary" busy={creating.isPending || updating.isPending}>
-              {t(agent ? "save" : "create")}
-            </Button>
-          </DialogActions>
-        </div>
+        <DialogFooter error={creating.error ?? updating.error}>
+          <Button type="submit" variant="primary" busy={creating.isPending || updating.isPending}>
+            {t(agent ? "save" : "create")}
+          </Button>
+        </DialogFooter>
       </form>
       {addingProvider && <ProviderDialog onClose={() => setAddingProvider(false)} />}
     </Dialog>

@@ -64,6 +64,7 @@ export function Prompts({ board }: { board: Board }) {
         title={t(`${asked.name}Title`, { name })}
         description={t("closeHint")}
         action={t(asked.name === "cancel" ? "cancel" : "move_stopAndFinish")}
+        cancel={t("keepOpen")}
         onConfirm={() => call("worklist_close", { task: task.id, outcome }).then(rememberTask)}
         onClose={close}
       />

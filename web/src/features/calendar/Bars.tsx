@@ -69,7 +69,7 @@ function More(props: { day: Day; items: Item[]; count: number; row: number; colu
       label={dayInWords(day)}
       open={open}
       onOpenChange={setOpen}
-      className="max-h-(--radix-popper-available-height) w-96 overflow-y-auto p-2"
+      className="w-96 p-2"
       trigger={
         <button
           type="button"

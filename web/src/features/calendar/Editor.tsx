@@ -2,18 +2,7 @@ import { useMutation } from "@tanstack/react-query";
 import { useRef, useState } from "react";
 import { call, Refusal } from "@/api";
 import { submitting, useForm } from "@/lib/form";
-import {
-  Button,
-  ConfirmDialog,
-  Dialog,
-  DialogActions,
-  Field,
-  Input,
-  RefusalNotice,
-  Switch,
-  Textarea,
-  toast,
-} from "@/ui";
+import { Button, ConfirmDialog, Dialog, DialogFooter, Field, Input, Switch, Textarea, toast } from "@/ui";
 import { borrowedTitle, changesBetween, fieldsOf, fitsOneOccurrence } from "./draft";
 import { InstructionFields } from "./InstructionFields";
 import { repeats, spanIn } from "./items";
@@ -121,14 +110,11 @@ export function Editor({
           checked={draft.private}
           onChange={(on) => set({ private: on })}
         />
-        <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-col gap-2 rounded-b-xl border-t bg-raised px-5 pt-2 pb-3">
-          <RefusalNotice error={saving.error} />
-          <DialogActions>
-            <Button type="submit" variant="primary" busy={saving.isPending}>
-              {t(stale ? "saveAnyway" : "save")}
-            </Button>
-          </DialogActions>
-        </div>
+        <DialogFooter error={saving.error}>
+          <Button type="submit" variant="primary" busy={saving.isPending}>
+            {t(stale ? "saveAnyway" : "save")}
+          </Button>
+        </DialogFooter>
       </form>
       {leaving && (
         <ConfirmDialog

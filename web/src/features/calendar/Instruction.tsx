@@ -44,7 +44,12 @@ export function Instruction({ event }: { event: CalendarEvent }) {
         }
       >
         <div className="rounded-lg bg-sunken px-3 py-2">
-          <Markdown text={event.instruction} />
+          {/* Markdown can hide words from the person who confirms them. */}
+          {event.unconfirmed ? (
+            <p className="wrap-anywhere whitespace-pre-wrap">{event.instruction}</p>
+          ) : (
+            <Markdown text={event.instruction} />
+          )}
         </div>
         {event.unconfirmed ? (
           <Notice tone="warn">

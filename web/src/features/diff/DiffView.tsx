@@ -220,7 +220,7 @@ export function DiffView(props: DiffViewProps) {
           open={listOpen}
           onOpenChange={setListOpen}
           trigger={<IconButton icon={ListTree} label={t("files")} className="-mx-1 @4xl:hidden" />}
-          className="flex max-h-[60dvh] w-80 flex-col p-2"
+          className="flex w-80 flex-col p-2"
         >
           {fileList}
         </Popover>

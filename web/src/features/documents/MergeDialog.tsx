@@ -1,7 +1,7 @@
 import { useMemo, useState } from "react";
 import type { DocumentPage } from "@/api";
 import { memberNamed } from "@/features/roster";
-import { Button, Dialog, DialogActions, Loading, Notice, RefusalNotice, Section } from "@/ui";
+import { Button, Dialog, DialogFooter, Loading, Notice, RefusalNotice, Section } from "@/ui";
 import { Deciding } from "./Deciding";
 import { Difference } from "./Difference";
 import { isOverlap, merge, type Overlap, textOf } from "./merge";
@@ -90,19 +90,16 @@ function Merging({
           <Difference label={t("willBeSaved")} before={newest.text} after={merged} rows={ROWS} />
         </Section>
       )}
-      <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-col gap-2 rounded-b-xl border-t bg-raised px-5 pt-2 pb-3">
-        <RefusalNotice error={saving.error} />
-        <DialogActions>
-          {onEdit && (
-            <Button disabled={open > 0} onClick={() => onEdit(merged)}>
-              {t("mergeAndEdit")}
-            </Button>
-          )}
-          <Button variant="primary" disabled={open > 0} busy={saving.busy} onClick={save}>
-            {t("mergeAndSave")}
+      <DialogFooter error={saving.error}>
+        {onEdit && (
+          <Button disabled={open > 0} onClick={() => onEdit(merged)}>
+            {t("mergeAndEdit")}
           </Button>
-        </DialogActions>
-      </div>
+        )}
+        <Button variant="primary" disabled={open > 0} busy={saving.busy} onClick={save}>
+          {t("mergeAndSave")}
+        </Button>
+      </DialogFooter>
     </>
   );
 }

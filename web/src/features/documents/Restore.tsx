@@ -1,7 +1,7 @@
 import { useNavigate } from "@tanstack/react-router";
 import { Undo2 } from "lucide-react";
 import { useState } from "react";
-import { call, type Document } from "@/api";
+import { call, type Document, useVerb } from "@/api";
 import { Button, ConfirmDialog, Field, Input, toast } from "@/ui";
 import { toDocument } from "./address";
 import { Between } from "./Difference";
@@ -13,6 +13,8 @@ export function Restore({ document, version }: { document: Document; version: nu
   const { id, version: newest } = document;
   const [summary, setSummary] = useState<string>();
   const navigate = useNavigate();
+  const between = { name: id, before: newest, after: version };
+  const { data: difference } = useVerb("document_diff", between, { enabled: summary !== undefined });
 
   async function restore() {
     const saved = await call("document_rollback", { name: id, version, base_version: newest, summary });
@@ -32,6 +34,7 @@ export function Restore({ document, version }: { document: Document; version: nu
           title={t("restoreVersion", { version })}
           description={t("restoreHint", { version: newest + 1 })}
           action={t("restore")}
+          disabled={!difference}
           onConfirm={restore}
           onClose={() => setSummary(undefined)}
           wide

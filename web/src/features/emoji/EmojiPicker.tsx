@@ -1,12 +1,12 @@
 import { type KeyboardEvent, type ReactElement, useId, useState } from "react";
 import { language } from "@/i18n";
-import { isComposing } from "@/lib/keys";
+import { isComposing, isTouchScreen } from "@/lib/keys";
 import { matching } from "@/lib/matching";
 import { Input, Popover } from "@/ui";
 import { CATALOGUE } from "./catalogue";
 import { t } from "./strings";
 
-const COLUMNS = 8;
+const COLUMNS = isTouchScreen() ? 7 : 8;
 const STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -COLUMNS, ArrowDown: COLUMNS };
 const ANY_EMOJI = /\p{Extended_Pictographic}|\p{Regional_Indicator}/u;
 
@@ -26,7 +26,7 @@ export function EmojiPicker({ trigger, onPick, ...control }: EmojiPickerProps) {
       label={t("emoji")}
       open={open}
       onOpenChange={onOpenChange}
-      className="w-78 p-2 touch:w-93"
+      className="w-78 p-2 touch:w-84"
     >
       <Grid
         onPick={(emoji) => {
@@ -77,7 +77,7 @@ function Grid({ onPick }: Pick<EmojiPickerProps, "onPick">) {
           id={id}
           role="listbox"
           aria-label={t("emoji")}
-          className="grid max-h-full grid-cols-8 overflow-y-auto"
+          className="grid max-h-full grid-cols-8 touch:grid-cols-7 overflow-y-auto"
         >
           {found.map((entry, place) => (
             <button

@@ -7,7 +7,7 @@ import { setShown, useViewing, view } from "./state";
 import { t } from "./strings";
 import { Terms } from "./Terms";
 
-const SHEET = "max-h-(--radix-popper-available-height) w-80 overflow-y-auto p-3";
+const SHEET = "w-80 p-3";
 
 /** The buttons of a room's figure, in the panel and in the desktop's window. */
 export function FigureControls({ room, model }: { room: RoomView; model: Figure }) {

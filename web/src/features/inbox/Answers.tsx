@@ -1,6 +1,6 @@
 import { Link, type LinkOptions, useNavigate } from "@tanstack/react-router";
 import clsx from "clsx";
-import { type MouseEvent, Suspense, useState } from "react";
+import { type MouseEvent, useState } from "react";
 import type { InboxAction, InboxItem } from "@/api";
 import { calendarPlaceOf } from "@/features/calendar/inbox";
 import { toDocument } from "@/features/documents/address";
@@ -13,6 +13,7 @@ import { Reply } from "./Reply";
 import { answer } from "./state";
 import { t } from "./strings";
 import type { Cursor } from "./useCursor";
+import { useUnseen } from "./useUnseen";
 import { keyOf, labelOf } from "./words";
 
 const hasDiff = ({ kind, code, values }: InboxItem) =>
@@ -62,6 +63,7 @@ export function Answers({ item, cursor, onTooSoon, onBack }: AnswersProps) {
   const [reply, setReply] = useState<InboxAction>();
   const place = placeOf(item);
   const navigate = useNavigate();
+  const isUnseen = useUnseen(item);
   const inFront = cursor.current === item.id || isTouchScreen();
   const leads = (index: number) => inFront && index === 0 && item.actions.length > 1;
 
@@ -121,6 +123,7 @@ export function Answers({ item, cursor, onTooSoon, onBack }: AnswersProps) {
           size="sm"
           variant={leads(index) ? "primary" : "secondary"}
           busy={sending === action.name}
+          disabled={isUnseen(action)}
           aria-disabled={cursor.clicksHeld || !!sending}
           aria-keyshortcuts={keyOf(action)}
           onClick={(event) => press(action, event)}
@@ -140,11 +143,7 @@ export function Answers({ item, cursor, onTooSoon, onBack }: AnswersProps) {
         </Button>
       ))}
       {item.kind === "memory" && <EditFirst memory={item.values.memory ?? ""} />}
-      {item.kind === "mail_draft" && (
-        <Suspense>
-          <EditDraft item={item} />
-        </Suspense>
-      )}
+      {item.kind === "mail_draft" && <EditDraft item={item} />}
       {place && (
         <Link {...place} aria-keyshortcuts="Enter" className={buttonClass({ size: "sm", variant: "ghost" })}>
           {t(hasDiff(item) ? "openDiff" : "open")}

@@ -20,7 +20,7 @@ import { roomTitle, useRoom } from "@/features/rooms";
 import { useMember } from "@/features/roster";
 import { ApprovalRisk, Code, WhatRuns } from "@/features/turns";
 import { formatWhen } from "@/i18n/format";
-import { Avatar, Notice } from "@/ui";
+import { Avatar, Notice, Spinner } from "@/ui";
 import { Prose } from "@/ui/Prose";
 import { Answers } from "./Answers";
 import { t } from "./strings";
@@ -91,15 +91,17 @@ export function Item({ item, cursor, onTooSoon }: ItemProps) {
             <Heading item={item} />
             {/* The answers stick within this, so they never cover the heading that they answer. */}
             <div className="flex flex-col gap-2">
-              <WrittenIn value={item.room}>
-                <Body item={item} />
-              </WrittenIn>
-              <Answers
-                item={item}
-                cursor={cursor}
-                onTooSoon={onTooSoon}
-                onBack={() => row.current?.focus()}
-              />
+              <Suspense fallback={<Spinner />}>
+                <WrittenIn value={item.room}>
+                  <Body item={item} />
+                </WrittenIn>
+                <Answers
+                  item={item}
+                  cursor={cursor}
+                  onTooSoon={onTooSoon}
+                  onBack={() => row.current?.focus()}
+                />
+              </Suspense>
             </div>
           </div>
         </>
@@ -149,18 +151,12 @@ function Body({ item }: { item: InboxItem }) {
   // Whole, so that nothing that would run is out of sight in a box of its own.
   if (approval) return <WhatRuns approval={approval} className="max-h-none!" />;
   if (item.kind === "memory") return <InboxProposal item={item} />;
-  if (item.kind === "mail_draft") {
-    return (
-      <Suspense>
-        <InboxDraft item={item} />
-      </Suspense>
-    );
-  }
+  if (item.kind === "mail_draft") return <InboxDraft item={item} />;
   const reason = reasonOf(item);
 
   function quoted() {
     // As it is, since Markdown can hide words from the person who confirms them.
-    if (["agenda_confirm", "applicant"].includes(item.kind))
+    if (["agenda_confirm", "applicant", "plan"].includes(item.kind))
       return <p className="wrap-anywhere whitespace-pre-wrap">{text}</p>;
     if (isSaid(item)) return <Markdown text={text} />;
     if (values.branch) return <Code text={text} label={t("output")} className="max-h-40" />;
@@ -172,11 +168,7 @@ function Body({ item }: { item: InboxItem }) {
       {values.title && <p className="wrap-anywhere -mt-2 font-medium text-sm text-soft">{values.title}</p>}
       {text && text !== values.title && quoted()}
       {values.outdated && <Notice tone="warn">{t("outdated", { names: values.outdated })}</Notice>}
-      {values.conflict && (
-        <Suspense>
-          <RefusedChange conflict={values.conflict} />
-        </Suspense>
-      )}
+      {values.conflict && <RefusedChange conflict={values.conflict} />}
       {reason && !values.conflict && (
         <p className="wrap-anywhere text-sm text-soft">
           <Prose>{reason}</Prose>

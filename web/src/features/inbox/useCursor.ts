@@ -1,8 +1,6 @@
 import { useCallback, useLayoutEffect, useRef, useState } from "react";
 import type { InboxItem } from "@/api";
-
-/** Longer than it takes to notice a change and call off a press that was already on its way. */
-const HOLD_MS = 600;
+import { TIME_TO_SEE_MS } from "@/lib/seen";
 
 function useHold() {
   const [held, setHeld] = useState(true);
@@ -10,7 +8,7 @@ function useHold() {
   const hold = useCallback(() => {
     setHeld(true);
     clearTimeout(timer.current);
-    timer.current = window.setTimeout(() => setHeld(false), HOLD_MS);
+    timer.current = window.setTimeout(() => setHeld(false), TIME_TO_SEE_MS);
   }, []);
   return [held, hold] as const;
 }

@@ -1,6 +1,6 @@
 import { type ImapAccount, refresh, useAction } from "@/api";
 import { submitting, useForm, VERBATIM } from "@/lib/form";
-import { Button, Dialog, DialogActions, Field, Input, RefusalNotice, Select } from "@/ui";
+import { Button, Dialog, DialogFooter, Field, Input, Select } from "@/ui";
 import { PROVIDERS, providerOf } from "./providers";
 import { t } from "./settingsStrings";
 
@@ -137,12 +137,11 @@ export function ImapDialog({ agent, account, onClose }: ImapDialogProps) {
             </Field>
           </div>
         </details>
-        <RefusalNotice error={saving.error} />
-        <DialogActions>
+        <DialogFooter error={saving.error}>
           <Button type="submit" variant="primary" busy={saving.isPending}>
             {t("testAndSave")}
           </Button>
-        </DialogActions>
+        </DialogFooter>
       </form>
     </Dialog>
   );

@@ -1,7 +1,7 @@
 import { useState } from "react";
 import type { InboxItem, Mail } from "@/api";
 import { Attachments } from "@/features/messages";
-import { Button, Dialog } from "@/ui";
+import { Button, Dialog, RefusalNotice, Spinner } from "@/ui";
 import { DraftEditor, useEditing } from "./DraftEditor";
 import { Standing } from "./Incoming";
 import { Headers, Words } from "./Letter";
@@ -11,15 +11,18 @@ import { useThread } from "./state";
 import { t } from "./strings";
 
 function useDraft({ values }: InboxItem) {
-  const mails = useThread(values.thread ?? "").data?.mails;
+  const { data, error, refetch } = useThread(values.thread ?? "");
+  const mails = data?.mails;
   const mail = mails?.find(({ id }) => id === values.mail);
-  return { mail, answered: mails?.find(({ id, state }) => id === mail?.answers && state === "received") };
+  const answered = mails?.find(({ id, state }) => id === mail?.answers && state === "received");
+  return { mail, answered, error, refetch };
 }
 
 /** Whole, and only in the version that the item's button would send. */
 export function InboxDraft({ item }: { item: InboxItem }) {
-  const { mail, answered } = useDraft(item);
-  if (!mail || String(mail.version) !== item.values.version) return <Words text={item.text} />;
+  const { mail, answered, error, refetch } = useDraft(item);
+  if (!mail || String(mail.version) !== item.values.version)
+    return error ? <RefusalNotice error={error} onRetry={refetch} /> : <Spinner />;
   return (
     <>
       {answered && (

@@ -1,9 +1,9 @@
 import { Pencil, RotateCw, Send } from "lucide-react";
-import { useEffect, useState } from "react";
 import { type Mail, useAction } from "@/api";
 import { Attachments } from "@/features/messages";
 import { memberNamed } from "@/features/roster";
 import { formatWhen } from "@/i18n/format";
+import { useSeen } from "@/lib/seen";
 import { Badge, Button, Notice, RefusalNotice, type Tone } from "@/ui";
 import { Prose } from "@/ui/Prose";
 import { DraftEditor, useEditing } from "./DraftEditor";
@@ -13,7 +13,6 @@ import { useMailboxes } from "./mailboxes";
 import { t } from "./strings";
 
 const TONES: Partial<Record<Mail["state"], Tone>> = { draft: "warn", sent: "ok", failed: "danger" };
-const TIME_TO_SEE_MS = 600;
 
 export function Outgoing({ mail }: { mail: Mail }) {
   const { state, to, author, approved_by } = mail;
@@ -93,11 +92,7 @@ function Decision({ mail, onEdit }: { mail: Mail; onEdit: () => void }) {
   const retrying = useAction("mail_retry");
   const discarding = useAction("mail_discard");
   // A revised draft can take the place of the one that was being aimed at.
-  const [seen, setSeen] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(setSeen, TIME_TO_SEE_MS, true);
-    return () => clearTimeout(timer);
-  }, []);
+  const seen = useSeen();
   const isDraft = state === "draft";
   if (!isDraft && state !== "failed" && !(state === "queued" && problem)) return null;
   return (

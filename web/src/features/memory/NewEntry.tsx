@@ -6,7 +6,7 @@ import { useState } from "react";
 import { type Memory, type Message, useAction, useVerb } from "@/api";
 import { roomTitle, useRoom } from "@/features/rooms";
 import { submitting, useForm } from "@/lib/form";
-import { Button, buttonClass, Dialog, DialogActions, Notice, RefusalNotice, toast } from "@/ui";
+import { Button, buttonClass, Dialog, DialogFooter, Notice, toast } from "@/ui";
 import { Rows } from "@/ui/Rows";
 import { fits, ScopeField, submitOnCommandEnter, TextField, TypeField } from "./fields";
 import { EntryLink, Glimpse, ScopeLabel } from "./parts";
@@ -77,12 +77,11 @@ export function NewEntry({ message, replacing, onClose, ...preset }: NewEntryPro
         )}
         <Similar scope={scope} text={text} ties={ties} onChange={setChosen} />
         {superseding && <Notice>{t(scope === PRIVATE ? "supersedeOwnHint" : "supersedeHint")}</Notice>}
-        <RefusalNotice error={saving.error} />
-        <DialogActions>
+        <DialogFooter error={saving.error}>
           <Button type="submit" variant="primary" disabled={!ready} busy={saving.isPending}>
             {t(superseding ? "saveAndSupersede" : "save")}
           </Button>
-        </DialogActions>
+        </DialogFooter>
       </form>
     </Dialog>
   );

@@ -92,7 +92,7 @@ export function Notes({ agent }: { agent: string }) {
           onClose={close}
         >
           <p className="wrap-anywhere line-clamp-4 border-line-strong border-l-3 pl-3 text-soft">
-            {dialog.erase.text}
+            <Wording text={dialog.erase.text} />
           </p>
         </ConfirmDialog>
       )}

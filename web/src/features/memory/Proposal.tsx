@@ -1,7 +1,7 @@
 import { useMutation } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Brain, Check } from "lucide-react";
-import { call, type Memory, type MemoryRecord, type Message, Refusal } from "@/api";
+import { call, type Memory, type MemoryRecord, type Message, Refusal, useVerb } from "@/api";
 import { memberNamed } from "@/features/roster";
 import { Button, buttonClass, RefusalNotice, toastRefusal } from "@/ui";
 import { showOverlay } from "./overlay";
@@ -27,9 +27,19 @@ export function Deciding({ entry }: { entry: Memory }) {
   const accepting = useMutation({ mutationFn: accept, onError: toastRefusal });
   // Until the new state is shown, a second click would only be refused.
   const busy = accepting.isPending || (accepting.data && accepting.variables.version === entry.version);
+  // `Consequences` shows the entries that it would supersede once it has this.
+  const enabled = entry.relations.length > 0;
+  const { data: whole } = useVerb("memory_get", { memory: entry.id }, { enabled });
   return (
     <div className="flex flex-wrap gap-1.5">
-      <Button size="sm" variant="primary" icon={Check} busy={busy} onClick={() => accepting.mutate(entry)}>
+      <Button
+        size="sm"
+        variant="primary"
+        icon={Check}
+        disabled={enabled && !whole}
+        busy={busy}
+        onClick={() => accepting.mutate(entry)}
+      >
         {t("accept")}
       </Button>
       {entry.state === "proposed" && (

@@ -1,6 +1,7 @@
+import { useQueries } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
-import { call, type Memory, useAction } from "@/api";
+import { call, type Memory, useAction, verbQuery } from "@/api";
 import { Button, ConfirmDialog, Dialog, DialogActions, Field, Input, RefusalNotice } from "@/ui";
 import { BriefingDialog } from "./BriefingDialog";
 import { EditEntry } from "./EditEntry";
@@ -83,8 +84,9 @@ function Ending({ how, entry, onClose }: EndingProps) {
 
 function Rivals({ entry, by, onClose }: { entry: Memory; by: string[]; onClose: () => void }) {
   const accepting = useAction("memory_accept", { onSuccess: onClose, onSettled: () => void lookAgain() });
+  const rivals = useQueries({ queries: by.map((memory) => verbQuery("memory_get", { memory })) });
   const choice = (supersede_newer: boolean) => ({
-    disabled: accepting.isPending,
+    disabled: accepting.isPending || rivals.some(({ data }) => !data),
     onClick: () => accepting.mutate({ memory: entry.id, version: entry.version, supersede_newer }),
   });
   return (

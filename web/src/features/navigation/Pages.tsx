@@ -57,7 +57,7 @@ export function Pages() {
         label={t("more")}
         open={open}
         onOpenChange={setOpen}
-        className="max-h-(--radix-popper-available-height) w-(--radix-popper-anchor-width) overflow-y-auto p-1"
+        className="w-(--radix-popper-anchor-width) p-1"
       >
         {all.map((page) => (
           <div key={page.to} className="flex">

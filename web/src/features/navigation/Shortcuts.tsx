@@ -30,7 +30,7 @@ const KEYS = [
 export function Shortcuts() {
   return (
     <Dialog title={t("shortcuts")} onClose={() => show(null)}>
-      <dl className="divide-y text-sm">
+      <dl tabIndex={0} className="divide-y text-sm outline-none">
         {KEYS.map(([name, keys]) => (
           <div key={name} className="flex items-center justify-between gap-4 py-2">
             <dt>{t(name)}</dt>

@@ -4,7 +4,7 @@ import { capabilitiesIn } from "@/features/agents/capabilities";
 import { Referring } from "@/features/documents/Referring";
 import { rememberTask, taskName } from "@/features/tasks";
 import { submitting, useForm, VERBATIM } from "@/lib/form";
-import { Button, Dialog, DialogActions, Field, Input, RefusalNotice, Textarea } from "@/ui";
+import { Button, Dialog, DialogFooter, Field, Input, Textarea } from "@/ui";
 import { t } from "./strings";
 
 interface TaskDialogProps {
@@ -76,12 +76,11 @@ export function TaskDialog({ plan, task, onAdded, onClose }: TaskDialogProps) {
         <Field label={t("capabilities")} hint={t("capabilitiesHint")}>
           <Input {...field("capabilities")} />
         </Field>
-        <RefusalNotice error={adding.error ?? updating.error} />
-        <DialogActions>
+        <DialogFooter error={adding.error ?? updating.error}>
           <Button type="submit" variant="primary" busy={adding.isPending || updating.isPending}>
             {t(task ? "save" : "add")}
           </Button>
-        </DialogActions>
+        </DialogFooter>
       </form>
     </Dialog>
   );

@@ -69,9 +69,9 @@ export function ChosenPlace({
 }) {
   const computer = useComputer(place.computer);
   return (
-    <div className="flex items-center gap-2.5 rounded-lg border bg-sunken py-1.5 pr-1.5 pl-3">
+    <div className="flex flex-wrap items-center justify-end gap-x-2.5 rounded-lg border bg-sunken py-1.5 pr-1.5 pl-3">
       <FolderGit2 className="text-accent" />
-      <p className="wrap-anywhere min-w-0 flex-1 text-sm">
+      <p className="wrap-anywhere min-w-0 flex-1 basis-48 text-sm">
         <span className="font-mono text-xs">{place.path}</span>
         {computer?.owner && <span className="text-faint"> · {computerName(computer)}</span>}
       </p>

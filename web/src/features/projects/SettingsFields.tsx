@@ -2,7 +2,7 @@ import { ChevronRight } from "lucide-react";
 import { useId } from "react";
 import { useMembers } from "@/features/roster";
 import { type useForm, VERBATIM } from "@/lib/form";
-import { Button, DialogActions, Field, Input, RefusalNotice, Select, Switch, Textarea } from "@/ui";
+import { Button, DialogFooter, Field, Input, Select, Switch, Textarea } from "@/ui";
 import { Choices } from "@/ui/Choices";
 import { t } from "./pageStrings";
 import type { Settings } from "./settings";
@@ -156,16 +156,12 @@ function Remote({ form: { values, field } }: { form: Form }) {
   );
 }
 
-/** Stays in sight while a long form scrolls. */
 export function Submit({ label, saving }: { label: string; saving: { isPending: boolean; error: unknown } }) {
   return (
-    <div className="sticky -bottom-5 -mx-5 -mb-5 flex flex-col gap-2 border-t bg-raised px-5 pt-2.5 pb-3.5 rounded-b-xl">
-      <RefusalNotice error={saving.error} />
-      <DialogActions>
-        <Button type="submit" variant="primary" busy={saving.isPending}>
-          {label}
-        </Button>
-      </DialogActions>
-    </div>
+    <DialogFooter error={saving.error}>
+      <Button type="submit" variant="primary" busy={saving.isPending}>
+        {label}
+      </Button>
+    </DialogFooter>
   );
 }

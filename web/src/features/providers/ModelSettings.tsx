@@ -3,7 +3,17 @@ import { type Provider, type TunedModel, type Tuning, useAction, useVerb } from 
 import { dollars } from "@/features/usage/amounts";
 import { formatNumber } from "@/i18n/format";
 import { submitting, useForm } from "@/lib/form";
-import { Button, Dialog, DialogActions, Field, Input, Loading, RefusalNotice, Select } from "@/ui";
+import {
+  Button,
+  Dialog,
+  DialogActions,
+  DialogFooter,
+  Field,
+  Input,
+  Loading,
+  RefusalNotice,
+  Select,
+} from "@/ui";
 import { ModelPicker, splitModel } from "./ModelPicker";
 import { t } from "./strings";
 
@@ -140,16 +150,18 @@ function SettingsForm({ model, settings, known, onClose }: TunedModel & { onClos
           </Field>
         ))}
       </fieldset>
-      <RefusalNotice error={saving.error} />
-      <div className="flex justify-end gap-2">
-        <Button variant="ghost" onClick={() => set(typed(settings, () => ""))} className="mr-auto">
+      <DialogFooter error={saving.error}>
+        <Button
+          variant="ghost"
+          onClick={() => set(typed(settings, () => ""))}
+          className="order-first mr-auto"
+        >
           {t("clear")}
         </Button>
-        <Button onClick={onClose}>{t("cancel")}</Button>
         <Button type="submit" variant="primary" busy={saving.isPending}>
           {t("save")}
         </Button>
-      </div>
+      </DialogFooter>
     </form>
   );
 }

@@ -1,6 +1,6 @@
 import { type McpServer, useAction } from "@/api";
 import { submitting, useForm, VERBATIM } from "@/lib/form";
-import { Button, Dialog, DialogActions, Field, Input, RefusalNotice, Select } from "@/ui";
+import { Button, Dialog, DialogFooter, Field, Input, Select } from "@/ui";
 import { Choices } from "@/ui/Choices";
 import { asLine, asWords } from "./commandLine";
 import { asValues, SecretFields, storedSecrets } from "./SecretFields";
@@ -92,8 +92,7 @@ export function ServerDialog({ agent, server, onClose }: ServerDialogProps) {
             <Input required type="number" min={1} max={3600} {...field("seconds")} />
           </Field>
         </div>
-        <RefusalNotice error={saving.error} />
-        <DialogActions>
+        <DialogFooter error={saving.error}>
           <Button
             type="submit"
             variant="primary"
@@ -102,7 +101,7 @@ export function ServerDialog({ agent, server, onClose }: ServerDialogProps) {
           >
             {t("save")}
           </Button>
-        </DialogActions>
+        </DialogFooter>
       </form>
     </Dialog>
   );

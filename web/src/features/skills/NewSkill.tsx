@@ -6,18 +6,7 @@ import { useProjects } from "@/features/projects/state";
 import { isAdmin, useMe } from "@/features/roster";
 import { formatList } from "@/i18n/format";
 import { submitting } from "@/lib/form";
-import {
-  Button,
-  Dialog,
-  DialogActions,
-  Field,
-  Notice,
-  RefusalNotice,
-  Select,
-  Textarea,
-  toast,
-  toastProblem,
-} from "@/ui";
+import { Button, Dialog, DialogFooter, Field, Notice, Select, Textarea, toast, toastProblem } from "@/ui";
 import { t } from "./strings";
 import { zip } from "./zip";
 
@@ -112,8 +101,7 @@ export function NewSkill({ onClose }: { onClose: () => void }) {
               onChange={({ target }) => setText(target.value)}
             />
           </Field>
-          <RefusalNotice error={creating.error ?? importing.error} />
-          <DialogActions>
+          <DialogFooter error={creating.error ?? importing.error}>
             {clashing && (
               <Button
                 variant="danger"
@@ -130,7 +118,7 @@ export function NewSkill({ onClose }: { onClose: () => void }) {
             >
               {t("create")}
             </Button>
-          </DialogActions>
+          </DialogFooter>
         </form>
       )}
     </Dialog>

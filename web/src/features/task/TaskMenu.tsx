@@ -62,6 +62,7 @@ export function TaskMenu({ record: { task, deliveries } }: { record: TaskRecord 
           title={t(`closeTitle_${closing}`, { name: taskName(task) })}
           description={t("closeHint")}
           action={t(`close_${closing}`)}
+          cancel={t("keepOpen")}
           onConfirm={() => move("worklist_close", { task: id, outcome: closing })}
           onClose={() => setClosing(undefined)}
         />
