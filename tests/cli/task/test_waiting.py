@@ -97,7 +97,7 @@ async def test_ctrl_c_leaves_the_task_running_and_says_so(crew):
 async def test_a_wait_ends_when_its_token_is_revoked(crew):
     maya, leo = await crew.person("maya"), await crew.person("leo")
     waiting = await Terminal(leo).start(*CREATE)
-    await waiting.until_it_says("The crew has no agent")
+    await waiting.until_it_says("Add one, and it starts by itself")
 
     await maya.call("member_remove", member="leo")
 
