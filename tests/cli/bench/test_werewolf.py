@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import asyncpg
 import pytest
@@ -68,7 +69,7 @@ async def test_it_fails_if_an_agent_has_one_conversation_for_all_rooms(table, mo
     async def open_the_first(change, agent, room):
         here = await open_for(change, agent, room)
         there = await open_for(change, agent, first.setdefault(agent.handle, room))
-        return conversations.Opened(there.id, there.session, here.token)
+        return replace(there, token=here.token)
 
     monkeypatch.setattr(conversations, "open_for", open_the_first)
     report = await table.play(Werewolf(seed=0))
@@ -81,8 +82,7 @@ async def test_it_fails_if_an_agent_has_one_conversation_for_all_rooms(table, mo
 async def test_it_fails_if_an_outsider_can_read_or_overhear_a_dm(crew, table, monkeypatch):
     await table.seat(3)
     await let_read(crew, "turn_room IS NULL OR room.id = turn_room")
-    for module in ("feeds", "sockets"):
-        monkeypatch.setattr(f"crewroom.server.{module}.may_see", lambda *_: True)
+    monkeypatch.setattr("crewroom.server.log_pages.Frame.is_for", lambda *_: True)
     report = await table.play(Werewolf(seed=0))
 
     assert not report.passed
