@@ -19,6 +19,7 @@ def demo(tmp_path, request):
         yield up
 
 
+@pytest.mark.full
 def test_the_opening_fills_every_page_and_all_of_it_goes_at_the_end(demo):
     maya = Visitor(demo)
     assert maya.call("session_get")["demo"] is True

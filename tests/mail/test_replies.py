@@ -81,6 +81,7 @@ async def test_a_draft_is_edited_revised_and_approved_and_the_reply_is_threaded(
     assert [note["text"] for note in view["notes"]] == ["Add one to that."]
 
 
+@pytest.mark.full
 async def test_two_subjects_are_two_threads_and_a_second_mail_in_one_holds_its_reply(crew):
     mailpit = await with_mailpit(crew)
     maya = await crew.person("maya")

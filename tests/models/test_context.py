@@ -43,6 +43,7 @@ async def small_window(maya, api="openai-chat"):
     await maya.call("agent_update", agent="scout", autonomy="full")
 
 
+@pytest.mark.full
 async def test_300_steps_never_exceed_a_window_of_8000_tokens_and_the_history_is_whole(crew, maya, dm):
     await small_window(maya)
     await maya.call("budget_default", steps=300)

@@ -26,12 +26,13 @@ UNREADABLE = [
 MISFITS = ["\0", [{"a": None}], float("nan")]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("examples", "modes"),
     [
         # Only input that fits the schema reaches a verb's own code, and the other kind is slow to make.
         (4, [GenerationMode.POSITIVE]),
-        pytest.param(150, list(GenerationMode), marks=[pytest.mark.full, pytest.mark.timeout(3_000)]),
+        pytest.param(150, list(GenerationMode), marks=pytest.mark.timeout(3_000)),
     ],
     ids=["brief", "long"],
 )

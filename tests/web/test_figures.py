@@ -154,6 +154,7 @@ async def test_a_person_imports_tries_and_places_a_figure(crew, page_for):
     assert await panel(page).bounding_box() == after
 
 
+@pytest.mark.full
 async def test_it_talks_while_its_agent_streams(crew, page_for):
     maya, finish = await crew.person("maya"), asyncio.Event()
     await crew.agent(maya, "scout", [says("Let me tell you all about it.").pausing_until(finish)])

@@ -131,6 +131,7 @@ async def test_a_person_turns_notifications_on_and_a_push_is_shown_and_opens_its
     assert (settings["devices"], settings["rooms"]) == ([], {})
 
 
+@pytest.mark.full
 async def test_with_no_push_service_an_open_tab_notifies_until_the_thing_is_settled(crew, page_for):
     maya = await crew.person("maya")
     bot = await crew.external(maya, "bot")

@@ -97,6 +97,7 @@ async def test_a_phone_opens_offline_queues_a_message_and_delivers_it_once(launc
     assert await launch.texts() == said
 
 
+@pytest.mark.full
 async def test_two_tabs_deliver_once_though_an_answer_was_lost_and_its_key_forgotten(crew, launch, page_for):
     first = await page_for(launch.maya, None)
     context = first.context

@@ -17,6 +17,7 @@ def keycloak():
         yield provider
 
 
+@pytest.mark.full
 async def test_joining_linking_and_signing_in_through_a_provider(crew, keycloak, new_page):
     await offer(crew, keycloak.variables(crew.url))
     maya = await crew.person("maya")

@@ -62,6 +62,7 @@ async def maya(launch, page_for):
     return page
 
 
+@pytest.mark.full
 async def test_a_popped_out_composer_keeps_the_theme_the_draft_and_its_files(launch, maya):
     go_on = asyncio.Event()
 

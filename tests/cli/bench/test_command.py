@@ -103,6 +103,7 @@ def test_a_lost_game_is_reported_with_exit_status_1_and_its_words_stay_text(maya
     assert "\x1b" not in done.stdout + done.stderr
 
 
+@pytest.mark.full
 def test_a_game_that_is_interrupted_is_called_off_and_cleared_up(maya):
     called, released = threading.Event(), threading.Event()
 
